@@ -1,0 +1,106 @@
+/// \file
+/// Op sets: how passes learn what a format's ops mean, and how they make new
+/// nodes in that format.
+
+#ifndef ESPALIER_IR_OPSET_H
+#define ESPALIER_IR_OPSET_H
+
+#include "espalier/IR/OpTraits.h"
+#include "espalier/IR/Type.h"
+
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace espalier {
+
+class Graph;
+class Node;
+class OutDataAnchor;
+class Tensor;
+
+/// The ops that give a graph its structure. Every op set has them.
+namespace structural {
+inline constexpr llvm::StringLiteral netOutput = "NetOutput";
+inline constexpr llvm::StringLiteral argument = "_Argument";
+inline constexpr llvm::StringLiteral capture = "_Capture";
+inline constexpr llvm::StringLiteral source = "_Source";
+inline constexpr llvm::StringLiteral sink = "_Sink";
+} // namespace structural
+
+/// The behaviour behind an op set. The defaults describe the built-in ops; a
+/// format or a backend overrides what differs. Must be safe to call from
+/// several threads.
+class OpSemantics {
+public:
+  virtual ~OpSemantics();
+
+  /// Empty for an unknown op.
+  virtual OpTraits traits(StringRef op) const;
+
+  /// If not, edits do not try to keep an order that data edges do not imply.
+  virtual bool hasControlEdges() const { return true; }
+
+  /// Whether a tensor has a name of its own, as in ONNX, rather than being
+  /// called "node:port". Nodes may then be anonymous.
+  virtual bool namesValues() const { return false; }
+
+  /// How many outputs `node` really has, or nothing if that is unknown. Differs
+  /// from Node::numOutputs where files mention only the outputs in use.
+  virtual std::optional<unsigned> countOutputs(Node node) const;
+
+  /// What the producer's op and attributes say about the type of `value`.
+  virtual TensorType inferType(OutDataAnchor value) const;
+
+  /// Whether the format can declare an input or output of this type.
+  virtual bool canDeclareInput(const TensorType &) const { return true; }
+  virtual bool canDeclareOutput(OutDataAnchor, const TensorType &) const;
+
+  /// The value of a node with the trait Constant, if it can be decoded.
+  virtual std::optional<Tensor> constantValue(Node constant) const;
+
+  /// The factories. `name` is a hint, as for Graph::addNode. They return a null
+  /// node, and change nothing, if the format cannot express the request.
+  virtual Node createInput(Graph &graph, const TensorType &type,
+                           StringRef name) const;
+  virtual Node createConstant(Graph &graph, const Tensor &value,
+                              StringRef name) const;
+  virtual Node createIdentity(OutDataAnchor value, StringRef name) const;
+  virtual Node createNoOp(Graph &graph, StringRef name) const;
+
+  /// Gives a node with the trait Input another type.
+  virtual void setInputType(Node input, const TensorType &type) const;
+};
+
+/// A named, versioned family of ops. To extend one, copy it and `define` more.
+class OpSet {
+public:
+  OpSet(std::string name, int64_t version,
+        std::shared_ptr<const OpSemantics> semantics);
+
+  /// "builtin": Data, Const, NetOutput, Switch, Add and their kin.
+  static OpSet builtin();
+
+  StringRef name() const { return setName; }
+  int64_t version() const { return setVersion; }
+  const OpSemantics &semantics() const { return *behaviour; }
+
+  /// Gives `op` exactly these traits.
+  OpSet &define(StringRef op, OpTraits traits);
+
+  OpTraits traits(StringRef op) const;
+
+private:
+  std::string setName;
+  int64_t setVersion;
+  std::shared_ptr<const OpSemantics> behaviour;
+  std::map<std::string, OpTraits, std::less<>> definitions;
+};
+
+/// Finds an op set by the name and version that a file gives.
+using OpSetLookup =
+    std::function<std::optional<OpSet>(StringRef name, int64_t version)>;
+
+} // namespace espalier
+
+#endif // ESPALIER_IR_OPSET_H

@@ -1,0 +1,73 @@
+/// \file
+/// What passes may assume about an op, whatever its format calls it.
+
+#ifndef ESPALIER_IR_OPTRAITS_H
+#define ESPALIER_IR_OPTRAITS_H
+
+#include "espalier/Support/Flags.h"
+
+namespace espalier {
+
+/// An op without traits is opaque and effectful: it is never merged or folded.
+enum class Trait : uint8_t {
+  /// A value from the caller. A data input, if it has one, is its default.
+  Input,
+  /// Gathers a graph's results. Its control inputs must run too.
+  NetOutput,
+  /// Stands in a body for a value of the enclosing graph.
+  Capture,
+  /// The one entry and the one exit that `fixup-source-sink` adds.
+  Source,
+  Sink,
+  /// Part of the graph's structure, but not a node of the model's file.
+  Implicit,
+
+  Constant,
+  /// No effects, and the same results from the same inputs. Says nothing about
+  /// the bodies and functions that a node runs.
+  Pure,
+  /// The order of its data inputs does not change a bit of the result.
+  Commutative,
+  /// Output K is input K, unchanged.
+  Forwarding,
+  /// Does nothing but order its control inputs before its control outputs.
+  NoOp,
+  /// Has no data outputs.
+  NoOutputs,
+  /// Its runtime would misread a control input, so no edit adds one.
+  NoControlInputs,
+  /// An output may be a reference to a variable, which its consumer reads.
+  ReferenceOutput,
+  /// Takes an input by reference, or overwrites it in place.
+  MutatesInput,
+
+  /// Dataflow control flow, with TensorFlow's semantics.
+  Switch,
+  Merge,
+  Enter,
+  Exit,
+  NextIteration,
+  /// Runs even when its control inputs are dead.
+  ControlTrigger,
+
+  /// Structured control flow, through bodies or functions.
+  If,
+  Loop,
+  Call,
+
+  /// The shape of a result depends on the values of the inputs.
+  DynamicShape,
+  /// Creates, fills or reads a lookup table.
+  Table,
+};
+
+using OpTraits = Flags<Trait, uint64_t>;
+
+/// The ops that decide where and whether a value exists.
+inline constexpr OpTraits dataflowControl = {
+    Trait::Switch, Trait::Merge,         Trait::Enter,
+    Trait::Exit,   Trait::NextIteration, Trait::ControlTrigger};
+
+} // namespace espalier
+
+#endif // ESPALIER_IR_OPTRAITS_H
