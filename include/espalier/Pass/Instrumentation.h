@@ -1,0 +1,96 @@
+/// \file
+/// The one interface through which tools watch and steer a pipeline.
+
+#ifndef ESPALIER_PASS_INSTRUMENTATION_H
+#define ESPALIER_PASS_INSTRUMENTATION_H
+
+#include "espalier/IR/Mutation.h"
+#include "espalier/Support/Diagnostics.h"
+
+#include <chrono>
+#include <vector>
+
+namespace espalier {
+
+class Graph;
+class Pass;
+class PassManager;
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+/// What one pass did in one step, over all graphs.
+struct PassOutcome {
+  const Pass *pass = nullptr;
+  MutationCounts changes;
+  /// Includes the analyses that it asked for. Passes that share a walk divide
+  /// its time by a sample of their visits.
+  Milliseconds time{};
+};
+
+/// One rewrite that changed a graph: see PassContext::rewrite.
+struct RewriteRecord {
+  struct Removal {
+    std::string node;
+    std::string op;
+    /// The node that took over its readers, if one did.
+    std::string replacement;
+  };
+
+  const Pass *pass = nullptr;
+  const Graph *graph = nullptr;
+  /// The node that the pass was looking at. May be empty, as may `reason`.
+  std::string subject;
+  std::string reason;
+  std::vector<Removal> removed;
+  MutationCounts changes;
+};
+
+/// How far the current step has come.
+struct Progress {
+  const Pass *pass = nullptr;
+  /// Steps begun before this one. A fixed point has no known total.
+  size_t step = 0;
+  /// Nodes of the model that this step has dealt with, and has to.
+  uint64_t done = 0;
+  uint64_t total = 0;
+};
+
+/// A pipeline runs in steps. A step is one graph pass, or adjacent node passes
+/// on their shared walk, over all graphs of the model.
+///
+/// Calls never overlap, but `afterAnalysis` and `poll` may come from a worker
+/// thread. An error that a hook returns fails the pipeline.
+class Instrumentation {
+public:
+  virtual ~Instrumentation();
+
+  virtual Error beforePipeline(const PassManager &pipeline, Graph &graph);
+  /// Comes after a failure too.
+  virtual void afterPipeline(const PassManager &pipeline, Graph &graph);
+
+  virtual bool shouldRun(const Pass &pass);
+  virtual Error beforeStep(ArrayRef<const Pass *> passes, Graph &graph);
+  virtual Error afterStep(ArrayRef<PassOutcome> outcomes, Graph &graph);
+
+  /// A pass failed, or a hook refused its result.
+  virtual void stepFailed(ArrayRef<const Pass *> passes, Graph &graph,
+                          StringRef message);
+
+  virtual void afterAnalysis(StringRef name, const Graph &graph,
+                             Milliseconds time);
+
+  /// Comes before each graph, and every few thousand nodes of a walk. Return an
+  /// error to cancel the pipeline between two rewrites.
+  virtual Error poll(const Progress &progress);
+
+  /// The next two are called only if this is true, which makes the pipeline run
+  /// on one thread.
+  virtual bool watchesRewrites() const;
+  /// Whether `pass` may go on. It may then find nothing to change.
+  virtual bool allowRewrite(const Pass &pass);
+  virtual void afterRewrite(const RewriteRecord &rewrite);
+};
+
+} // namespace espalier
+
+#endif // ESPALIER_PASS_INSTRUMENTATION_H

@@ -1,0 +1,26 @@
+/// \file
+/// The built-in passes, analyses and pipelines, described in docs/passes.md.
+
+#ifndef ESPALIER_PASSES_PASSES_H
+#define ESPALIER_PASSES_PASSES_H
+
+#include "espalier/Pass/PassRegistry.h"
+
+namespace espalier {
+
+/// Registers everything below, and the named pipelines.
+void registerBuiltinPasses(PassRegistry &registry);
+
+/// Each of these registers one pass or analysis, so that a small host links
+/// only what it uses.
+/// @{
+void registerFixupSourceSink(PassRegistry &registry);
+void registerFrames(PassRegistry &registry);
+void registerPrune(PassRegistry &registry);
+void registerRequireOutputs(PassRegistry &registry);
+void registerUselessControlOutRemove(PassRegistry &registry);
+/// @}
+
+} // namespace espalier
+
+#endif // ESPALIER_PASSES_PASSES_H

@@ -1,0 +1,64 @@
+#include "espalier/Pass/AnalysisManager.h"
+
+#include "espalier/IR/Graph.h"
+#include "espalier/Pass/Instrumentation.h"
+
+#include <mutex>
+
+using namespace espalier;
+
+struct AnalysisManager::State {
+  struct Entry {
+    Result result;
+    uint64_t revision = 0;
+    bool beingComputed = false;
+  };
+
+  /// Only the thread that works on a graph touches that graph's entries.
+  Entry &entryFor(StringRef name, const Graph &graph) {
+    std::scoped_lock lock(mutex);
+    return entries[{graph.serial(), name.str()}];
+  }
+
+  std::mutex mutex;
+  std::map<std::pair<uint64_t, std::string>, Entry> entries;
+  std::vector<Instrumentation *> instrumentations;
+};
+
+AnalysisManager::AnalysisManager() : state(std::make_unique<State>()) {}
+AnalysisManager::~AnalysisManager() = default;
+
+void AnalysisManager::setInstrumentations(
+    ArrayRef<Instrumentation *> instrumentations) {
+  state->instrumentations = instrumentations.vec();
+}
+
+const void *AnalysisManager::findErased(StringRef name,
+                                        const Graph &graph) const {
+  const State::Entry &entry = state->entryFor(name, graph);
+  return entry.revision == graph.revision() ? entry.result.get() : nullptr;
+}
+
+Expected<const void *>
+AnalysisManager::getErased(StringRef name, Graph &graph,
+                           function_ref<Expected<Result>()> compute) {
+  State::Entry &entry = state->entryFor(name, graph);
+  if (entry.result && entry.revision == graph.revision())
+    return entry.result.get();
+  if (std::exchange(entry.beingComputed, true))
+    return makeError("the analysis " + quote(name) + " depends on itself");
+
+  entry.result.reset();
+  auto start = std::chrono::steady_clock::now();
+  Expected<Result> result = compute();
+  Milliseconds time = std::chrono::steady_clock::now() - start;
+  entry.beingComputed = false;
+  for (Instrumentation *instrumentation : state->instrumentations)
+    instrumentation->afterAnalysis(name, graph, time);
+
+  if (!result)
+    return result.takeError();
+  entry.result = std::move(*result);
+  entry.revision = graph.revision();
+  return entry.result.get();
+}

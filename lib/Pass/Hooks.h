@@ -1,0 +1,72 @@
+/// \file
+/// All of a run's instrumentations, as one.
+
+#ifndef ESPALIER_LIB_PASS_HOOKS_H
+#define ESPALIER_LIB_PASS_HOOKS_H
+
+#include "espalier/Pass/Instrumentation.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <mutex>
+
+namespace espalier::detail {
+
+/// Forwards each call to every instrumentation, one thread at a time.
+class Hooks final : public Instrumentation {
+public:
+  explicit Hooks(ArrayRef<Instrumentation *> all) : all(all) {}
+
+  bool empty() const { return all.empty(); }
+
+  /// Calls a hook that cannot fail.
+  template <typename... Params, typename... Args>
+  void tell(void (Instrumentation::*hook)(Params...), Args &&...args) {
+    std::scoped_lock lock(mutex);
+    for (Instrumentation *one : all)
+      (one->*hook)(args...);
+  }
+
+  /// Calls a hook until one instrumentation returns an error.
+  template <typename... Params, typename... Args>
+  Error check(Error (Instrumentation::*hook)(Params...), Args &&...args) {
+    std::scoped_lock lock(mutex);
+    for (Instrumentation *one : all)
+      if (Error error = (one->*hook)(args...))
+        return error;
+    return Error::success();
+  }
+
+  bool shouldRun(const Pass &pass) override {
+    return llvm::all_of(all, [&](auto *one) { return one->shouldRun(pass); });
+  }
+
+  void afterAnalysis(StringRef name, const Graph &graph,
+                     Milliseconds time) override {
+    tell(&Instrumentation::afterAnalysis, name, graph, time);
+  }
+
+  bool watchesRewrites() const override {
+    return llvm::any_of(all, [](auto *one) { return one->watchesRewrites(); });
+  }
+
+  bool allowRewrite(const Pass &pass) override {
+    return llvm::all_of(all, [&](auto *one) {
+      return !one->watchesRewrites() || one->allowRewrite(pass);
+    });
+  }
+
+  void afterRewrite(const RewriteRecord &rewrite) override {
+    for (Instrumentation *one : all)
+      if (one->watchesRewrites())
+        one->afterRewrite(rewrite);
+  }
+
+private:
+  ArrayRef<Instrumentation *> all;
+  std::mutex mutex;
+};
+
+} // namespace espalier::detail
+
+#endif // ESPALIER_LIB_PASS_HOOKS_H

@@ -1,0 +1,64 @@
+#include "Pass/Worklist.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace espalier;
+using namespace espalier::detail;
+
+Worklist::Worklist(Graph &graph, ArrayRef<Pass *> nodePasses)
+    : graph(graph), passes(nodePasses), queued(graph), revisited(graph) {
+  assert(passes.size() <= maxPasses && "too many passes for one walk");
+  classifyNewOps();
+  if (llvm::any_of(masks, [](PassMask mask) { return mask != 0; }))
+    sweepEnd = graph.nodeIdLimit();
+  graph.addListener(*this);
+}
+
+Worklist::~Worklist() { graph.removeListener(*this); }
+
+void Worklist::classifyNewOps() {
+  for (const OpInfo &op : graph.ops().drop_front(masks.size())) {
+    PassMask mask = 0;
+    for (size_t index = 0; index < passes.size(); ++index)
+      mask |= PassMask(passes[index]->asNodePass()->appliesTo(op)) << index;
+    masks.push_back(mask);
+  }
+}
+
+void Worklist::push(Node node) {
+  uint32_t index = node.id().index();
+  bool awaitsSweep = index >= swept && index < sweepEnd;
+  if (!awaitsSweep && passesFor(node) && queued.insert(node))
+    (revisited.insert(node) ? soon : late).push_back(node.id());
+}
+
+void Worklist::nodeUpdated(Node node) {
+  push(node);
+  if (updated.insert(node))
+    updatedOrder.push_back(node.id());
+}
+
+void Worklist::edgeAdded(Node from, Node to) {
+  push(from);
+  push(to);
+}
+
+Node Worklist::popQueued() {
+  for (;;) {
+    if (soon.empty())
+      for (NodeId id : std::exchange(updatedOrder, {})) {
+        Node node = graph.node(id);
+        updated.erase(node);
+        if (!node.isErased())
+          node.forEachSuccessor([&](Node reader) { push(reader); });
+      }
+    std::deque<NodeId> &queue = soon.empty() ? late : soon;
+    if (queue.empty())
+      return {};
+    Node node = graph.node(queue.front());
+    queue.pop_front();
+    queued.erase(node);
+    if (!node.isErased())
+      return node;
+  }
+}

@@ -1,0 +1,9 @@
+espalier_add_library(passes
+  Builtins.cpp
+  FixupSourceSink.cpp
+  Frames.cpp
+  Prune.cpp
+  RequireOutputs.cpp
+  UselessControlOutRemove.cpp
+)
+target_link_libraries(espalier_passes PUBLIC espalier::framework)
