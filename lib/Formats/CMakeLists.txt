@@ -1,0 +1,18 @@
+espalier_add_library(formats
+  FormatInfo.cpp
+  Load.cpp
+  ModelOutput.cpp
+  ModelSource.cpp
+  Rope.cpp
+  Save.cpp
+  Sniff.cpp
+  Wire.cpp
+  Text/TextFormat.cpp
+)
+target_include_directories(espalier_formats PRIVATE ..)
+target_include_directories(espalier_formats SYSTEM
+  PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(espalier_formats
+  PUBLIC espalier::framework PRIVATE fmt::fmt)
+
+add_subdirectory(TensorFlow)

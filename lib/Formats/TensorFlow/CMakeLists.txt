@@ -1,0 +1,9 @@
+target_sources(espalier_formats PRIVATE
+  Attributes.cpp
+  GraphDef.cpp
+  NodeDefReader.cpp
+  NodeDefWriter.cpp
+  OpTable.cpp
+  Semantics.cpp
+  Tensors.cpp
+)

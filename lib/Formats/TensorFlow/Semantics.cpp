@@ -1,0 +1,143 @@
+#include "Formats/TensorFlow/Semantics.h"
+
+#include "Formats/TensorFlow/OpTable.h"
+
+#include "espalier/IR/Graph.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace espalier;
+using namespace espalier::tensorflow;
+
+static constexpr llvm::StringLiteral outputShapes = "_output_shapes";
+
+/// What an op is for, which the registry does not say.
+static OpTraits roleOf(StringRef op) {
+  return llvm::StringSwitch<OpTraits>(op)
+      .Cases("Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "_Arg",
+             Trait::Input)
+      .Cases("Const", "HostConst", Trait::Constant)
+      .Case("NoOp", {Trait::NoOp, Trait::Pure})
+      .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient",
+             "Snapshot", Trait::Forwarding)
+      .Cases("Switch", "RefSwitch", "_SwitchN", Trait::Switch)
+      .Cases("Merge", "RefMerge", "_XlaMerge", Trait::Merge)
+      .Cases("Enter", "RefEnter", Trait::Enter)
+      .Cases("Exit", "RefExit", Trait::Exit)
+      .Cases("NextIteration", "RefNextIteration", Trait::NextIteration)
+      .Case("ControlTrigger", Trait::ControlTrigger)
+      .Cases("If", "StatelessIf", "Case", "StatelessCase", Trait::If)
+      .Cases("While", "StatelessWhile", "For", Trait::Loop)
+      .Cases("PartitionedCall", "StatefulPartitionedCall", Trait::Call)
+      .Cases("AddV2", "Mul", "Equal", "NotEqual", "LogicalAnd", "LogicalOr",
+             "BitwiseAnd", "BitwiseOr", "BitwiseXor", Trait::Commutative)
+      .Cases("Where", "NonMaxSuppression", "NonMaxSuppressionV2",
+             "NonMaxSuppressionV3", "NonMaxSuppressionV4",
+             "NonMaxSuppressionV5", Trait::DynamicShape)
+      .StartsWith("HashTable", Trait::Table)
+      .StartsWith("LookupTable", Trait::Table)
+      .Default({});
+}
+
+OpTraits Semantics::traits(StringRef op) const {
+  const RegisteredOp *registered = findOp(op);
+  if (!registered)
+    return {};
+  OpTraits traits = roleOf(op);
+  if (registered->facts & RegisteredOp::pure)
+    traits.add(Trait::Pure);
+  if (registered->facts & RegisteredOp::mutatesInput)
+    traits.add(Trait::MutatesInput);
+  if (registered->facts & RegisteredOp::referenceOutput)
+    traits.add(Trait::ReferenceOutput);
+  if (StringRef(registered->outputs).empty())
+    traits.add(Trait::NoOutputs);
+  // Two Enters of one value differ in when they run, if not in what they give.
+  if (traits.has({Trait::Enter, Trait::Exit, Trait::NextIteration}))
+    traits.remove(Trait::Pure);
+  return traits;
+}
+
+std::optional<unsigned> Semantics::countOutputs(Node node) const {
+  auto arguments = outputArguments(node);
+  if (!arguments)
+    return std::nullopt;
+  unsigned count = 0;
+  for (const OutputArgument &argument : *arguments)
+    count += argument.size;
+  return count;
+}
+
+static ElementType registeredElementType(OutDataAnchor value) {
+  unsigned index = value.index();
+  if (auto arguments = outputArguments(value.node()))
+    for (const OutputArgument &argument : *arguments) {
+      if (index < argument.size)
+        return argument.types[argument.types.size() == 1 ? 0 : index];
+      index -= argument.size;
+    }
+  return ElementType::Unknown;
+}
+
+static Shape recordedShape(OutDataAnchor value) {
+  Node node = value.node();
+  if (node.is(Trait::Input) || node.op() == "VariableV2") {
+    Shape shape = node.attr("shape").as<Shape>().value_or(Shape());
+    // Until version 22, an input's empty shape meant an unknown one.
+    int64_t version = node.graph().opSet().version();
+    if (shape.hasRank() && (shape.rank() > 0 || version == 0 || version > 21))
+      return shape;
+  }
+  auto shapes = node.attr(outputShapes).as<AttributeList>();
+  if (!shapes || value.index() >= shapes->size())
+    return {};
+  return (*shapes)[value.index()].as<Shape>().value_or(Shape());
+}
+
+TensorType Semantics::inferType(OutDataAnchor value) const {
+  if (value.node().is(Trait::Constant))
+    if (std::optional<Tensor> tensor = constantValue(value.node()))
+      return tensor->type();
+  return {registeredElementType(value), recordedShape(value)};
+}
+
+bool Semantics::canDeclareInput(const TensorType &type) const {
+  return type.element != ElementType::Unknown;
+}
+
+Node Semantics::createInput(Graph &graph, const TensorType &type,
+                            StringRef name) const {
+  if (!canDeclareInput(type))
+    return {};
+  Node input = graph.addNode("Placeholder", {}, name);
+  setInputType(input, type);
+  return input;
+}
+
+void Semantics::setInputType(Node input, const TensorType &type) const {
+  input.setAttr("dtype", type.element);
+  input.setAttr("shape", type.shape);
+  input.removeAttr(outputShapes);
+}
+
+Node Semantics::createConstant(Graph &graph, const Tensor &value,
+                               StringRef name) const {
+  if (!value.hasPayload())
+    return {};
+  Node constant = OpSemantics::createConstant(graph, value, name);
+  constant.setAttr("dtype", value.elementType());
+  return constant;
+}
+
+Node Semantics::createIdentity(OutDataAnchor value, StringRef name) const {
+  ElementType type = value.type().element;
+  if (type == ElementType::Unknown)
+    return {};
+  Node identity = OpSemantics::createIdentity(value, name);
+  identity.setAttr("T", type);
+  return identity;
+}
+
+OpSet tensorflow::makeOpSet(int64_t version) {
+  return {opSetName.str(), version, std::make_shared<Semantics>()};
+}
