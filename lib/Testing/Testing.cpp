@@ -1,0 +1,129 @@
+#include "espalier/Testing/Testing.h"
+
+#include "espalier/IR/Text.h"
+#include "espalier/IR/Verifier.h"
+#include "espalier/Pass/Instrumentation.h"
+#include "espalier/Pass/PassManager.h"
+
+using namespace espalier;
+using ::testing::AssertionFailure;
+using ::testing::AssertionResult;
+using ::testing::AssertionSuccess;
+
+namespace {
+
+struct VerifyEachStep final : Instrumentation {
+  Error afterStep(ArrayRef<PassOutcome>, Graph &graph) override {
+    return verify(graph);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Graph> espalier::graphFrom(StringRef text,
+                                           const OpSetLookup &opSets) {
+  bool marked = text.ltrim().consume_front("espalier ");
+  auto graph =
+      parseGraph(marked ? text.str() : ("espalier 1 " + text).str(), opSets);
+  if (graph)
+    return std::move(*graph);
+  ADD_FAILURE() << llvm::toString(graph.takeError());
+  return std::make_unique<Graph>();
+}
+
+AssertionResult espalier::succeeds(Error error) {
+  if (error)
+    return AssertionFailure() << llvm::toString(std::move(error));
+  return AssertionSuccess();
+}
+
+AssertionResult espalier::failsWith(Error error,
+                                    ArrayRef<StringRef> fragments) {
+  if (!error)
+    return AssertionFailure() << "there was no error";
+  std::string message = llvm::toString(std::move(error));
+  for (StringRef fragment : fragments)
+    if (!StringRef(message).contains(fragment))
+      return AssertionFailure()
+             << "the error does not say " << quote(fragment) << ":\n"
+             << message;
+  return AssertionSuccess();
+}
+
+/// Marks the lines that only `expected` has with '-', and those that only
+/// `actual` has with '+'.
+static std::string diffLines(StringRef expected, StringRef actual) {
+  SmallVector<StringRef> old;
+  SmallVector<StringRef> fresh;
+  expected.rtrim().split(old, '\n');
+  actual.rtrim().split(fresh, '\n');
+  std::string diff;
+  ArrayRef<StringRef> rest = fresh;
+  for (StringRef line : old) {
+    ArrayRef<StringRef> added =
+        rest.take_until([&](StringRef other) { return other == line; });
+    if (added.size() == rest.size()) {
+      diff += ("- " + line + "\n").str();
+      continue;
+    }
+    for (StringRef other : added)
+      diff += ("+ " + other + "\n").str();
+    diff += ("  " + line + "\n").str();
+    rest = rest.drop_front(added.size() + 1);
+  }
+  for (StringRef other : rest)
+    diff += ("+ " + other + "\n").str();
+  return diff;
+}
+
+AssertionResult espalier::matches(const Graph &graph, StringRef expected) {
+  if (AssertionResult sound = succeeds(verify(graph)); !sound)
+    return sound;
+  auto ownOpSets = [&](StringRef name,
+                       int64_t version) -> std::optional<OpSet> {
+    for (const Graph *one : graph.allGraphs())
+      if (one->opSet().name() == name && one->opSet().version() == version)
+        return one->opSet();
+    return std::nullopt;
+  };
+  std::string wanted = toString(*graphFrom(expected, ownOpSets));
+  std::string actual = toString(graph);
+  if (wanted == actual)
+    return AssertionSuccess();
+  return AssertionFailure() << "the graph differs (- expected, + actual):\n"
+                            << diffLines(wanted, actual);
+}
+
+Error PassTester::run(StringRef pipeline, Graph &graph) {
+  warnings.clear();
+  Expected<PassManager> manager = PassManager::parse(pipeline, registry);
+  if (!manager)
+    return manager.takeError();
+  VerifyEachStep verifier;
+  RunOptions options;
+  options.warn = [&](StringRef message) { warnings.push_back(message.str()); };
+  options.instrumentations = {&verifier};
+  return manager->run(graph, options);
+}
+
+AssertionResult PassTester::rewrites(StringRef pipeline, StringRef before,
+                                     StringRef after) {
+  std::unique_ptr<Graph> graph = graphFrom(before, opSets);
+  AssertionResult ran = succeeds(run(pipeline, *graph));
+  return ran ? matches(*graph, after) : ran;
+}
+
+AssertionResult PassTester::leavesAlone(StringRef pipeline, StringRef text) {
+  std::unique_ptr<Graph> graph = graphFrom(text, opSets);
+  AssertionResult result = succeeds(run(pipeline, *graph));
+  if (result)
+    result = matches(*graph, text);
+  if (result && graph->allMutations().any())
+    return AssertionFailure() << "the graph was changed and changed back";
+  return result;
+}
+
+AssertionResult PassTester::rejects(StringRef pipeline, StringRef text,
+                                    ArrayRef<StringRef> fragments) {
+  return failsWith(run(pipeline, *graphFrom(text, opSets)), fragments);
+}

@@ -1,0 +1,69 @@
+#include "ModelJob.h"
+
+#include "Command.h"
+
+#include "espalier/Rewrite/Cut.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace espalier;
+using namespace espalier::tool;
+
+void ModelJob::declare(Arguments &arguments) {
+  arguments.positional("MODEL", path);
+  arguments.option("--format", "FORMAT",
+                   "What MODEL is, if its path does not tell: graphdef, pbtxt, "
+                   "savedmodel, tfjs, onnx, ge or text",
+                   [this](StringRef name) {
+                     return parseFormat(name).moveInto(options.format);
+                   });
+  arguments.option("--report", "FILE", "Write the time of each step, as JSON",
+                   reportPath);
+
+  arguments.section("Inputs and outputs (each may be repeated)");
+  arguments.option("--feed", "TENSOR",
+                   "Make this tensor an input. 'name=float32[batch,128]' also "
+                   "gives its type",
+                   names.feeds);
+  arguments.option("--fetch", "TENSOR",
+                   "Make this tensor an output, in place of the model's own",
+                   names.fetches);
+  arguments.option("--target", "NODE", "Keep this node, for its effect",
+                   names.targets);
+  arguments.option("--signature", "KEY",
+                   "Keep this signature of a SavedModel, and drop the others",
+                   options.signatures);
+}
+
+Error ModelJob::load() {
+  if (reportPath && llvm::sys::fs::equivalent(*reportPath, path))
+    return makeError("the report would overwrite the model");
+  if (reportPath)
+    if (Error error = OutputFile::create(*reportPath).moveInto(reportFile))
+      return error;
+  options.warn = printWarning;
+  Expected<Model> model =
+      times.measure("read", [&] { return loadModel(path, options); });
+  if (!model)
+    return model.takeError();
+  loaded = std::make_unique<Model>(std::move(*model));
+  return Error::success();
+}
+
+Error ModelJob::cut() {
+  if (names.feeds.empty() && !names.choosesOutputs())
+    return Error::success();
+  return times.measure(
+      "cut", [&] { return applyInterface(graph(), names, printNote); });
+}
+
+Error ModelJob::finish() {
+  if (!reportFile)
+    return Error::success();
+  std::string json;
+  llvm::raw_string_ostream os(json);
+  times.printJson(os);
+  if (Error error = reportFile->write(json))
+    return error;
+  return reportFile->commit();
+}

@@ -1,0 +1,46 @@
+/// \file
+/// The part of a command that reads a model and reports on the time it took.
+
+#ifndef ESPALIER_TOOL_MODELJOB_H
+#define ESPALIER_TOOL_MODELJOB_H
+
+#include "Arguments.h"
+
+#include "espalier/Formats/Model.h"
+#include "espalier/IR/Interface.h"
+#include "espalier/Pass/Timing.h"
+#include "espalier/Support/OutputFile.h"
+
+namespace espalier::tool {
+
+class ModelJob {
+public:
+  /// Declares MODEL, and the options for reading and cutting it.
+  void declare(Arguments &arguments);
+
+  /// Also opens the report, so that a bad path shows before anything is done.
+  Error load();
+  /// Applies the feeds, fetches and targets.
+  Error cut();
+  /// Writes the report.
+  Error finish();
+
+  Model &model() { return *loaded; }
+  Graph &graph() { return loaded->graph(); }
+  const Interface &interface() const { return names; }
+  Timing &timing() { return times; }
+
+private:
+  std::string path;
+  LoadOptions options;
+  Interface names;
+  std::optional<std::string> reportPath;
+
+  std::unique_ptr<OutputFile> reportFile;
+  std::unique_ptr<Model> loaded;
+  Timing times;
+};
+
+} // namespace espalier::tool
+
+#endif // ESPALIER_TOOL_MODELJOB_H

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One program, as linking is what takes the time. Each folder adds its files.
+add_executable(espalier-tests)
+espalier_configure_target(espalier-tests)
+target_include_directories(espalier-tests PRIVATE .)
+target_link_libraries(espalier-tests PRIVATE
+  espalier::formats espalier::passes espalier::testing GTest::gtest_main)
+if(ESPALIER_PRECOMPILE_HEADERS)
+  target_precompile_headers(espalier-tests PRIVATE <gtest/gtest.h>)
+endif()
+gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
+
+add_subdirectory(Passes)
