@@ -12,4 +12,5 @@ if(ESPALIER_PRECOMPILE_HEADERS)
 endif()
 gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
 
+add_subdirectory(Formats)
 add_subdirectory(Passes)

@@ -1,0 +1,7 @@
+target_sources(espalier-tests PRIVATE
+  FormatTest.cpp
+)
+# The plumbing that the formats share is private to the library.
+target_include_directories(espalier-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(espalier-tests SYSTEM
+  PRIVATE ${PROTOZERO_INCLUDE_DIR})
