@@ -14,3 +14,6 @@ gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(Formats)
 add_subdirectory(Passes)
+if(ESPALIER_BUILD_TOOLS)
+  add_subdirectory(Tool)
+endif()
