@@ -183,3 +183,13 @@ std::vector<NamedAttribute> NodeDefDecoder::attributes(Node node) const {
 StringRef NodeDefDecoder::device(Node node) const {
   return wire::findBytes(nodeDefOf(node), NodeDef::device);
 }
+
+std::optional<TensorType> NodeDefDecoder::type(OutDataAnchor value) const {
+  if (value.source().empty() || !value.node().is(Trait::Implicit))
+    return std::nullopt;
+  // The shapes that a function records are those it was traced with, which do
+  // not bind its callers.
+  return TensorType{
+      decodeDataType(uint64_t(wire::findInt(value.source(), ArgDef::type))),
+      {}};
+}

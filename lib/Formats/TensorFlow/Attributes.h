@@ -22,12 +22,14 @@ inline StringRef attributeName(StringRef entry) {
   return wire::findBytes(entry, MapEntry::key);
 }
 
-/// For nodes whose source is a field that holds a NodeDef.
+/// For nodes whose source is a field that holds a NodeDef, and for the
+/// arguments and results of functions, whose values' source is an ArgDef.
 class NodeDefDecoder : public SourceDecoder {
 public:
   Attribute attribute(Node node, StringRef name) const override;
   std::vector<NamedAttribute> attributes(Node node) const override;
   StringRef device(Node node) const override;
+  std::optional<TensorType> type(OutDataAnchor value) const override;
 };
 
 } // namespace espalier::tensorflow

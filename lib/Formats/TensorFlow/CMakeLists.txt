@@ -1,7 +1,10 @@
 target_sources(espalier_formats PRIVATE
   Attributes.cpp
+  FunctionReader.cpp
+  FunctionWriter.cpp
   GraphDef.cpp
   GraphDefSchema.cpp
+  Library.cpp
   NodeDefReader.cpp
   NodeDefWriter.cpp
   OpTable.cpp

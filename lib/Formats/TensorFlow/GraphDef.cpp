@@ -3,6 +3,7 @@
 #include "Formats/ModelOutput.h"
 #include "Formats/ModelSource.h"
 #include "Formats/TensorFlow/Attributes.h"
+#include "Formats/TensorFlow/Library.h"
 #include "Formats/TensorFlow/NodeDefs.h"
 #include "Formats/TensorFlow/Semantics.h"
 
@@ -32,7 +33,10 @@ Error tensorflow::readGraphDef(StringRef message, Graph &graph,
           makeOpSet(wire::findInt(field.bytes, VersionDef::producer)));
     envelope.otherFields.push_back(field);
   }
-  return loader.finish();
+  if (Error error = loader.finish())
+    return error;
+  readLibrary(graph, envelope);
+  return Error::success();
 }
 
 Error tensorflow::writeGraphDef(wire::Writer &out, const Graph &graph,
@@ -43,12 +47,16 @@ Error tensorflow::writeGraphDef(wire::Writer &out, const Graph &graph,
   }
   if (Error error = writeNodeDefs(out, GraphDef::node, graph))
     return error;
-  if (envelope)
+  if (Error error = writeLibrary(out, graph, envelope))
+    return error;
+  if (envelope) {
     for (const Field &field : envelope->otherFields)
-      out.keep(field.record);
-  else if (int64_t version = graph.opSet().version())
+      if (field.key != GraphDef::library)
+        out.keep(field.record);
+  } else if (int64_t version = graph.opSet().version()) {
     out.message(GraphDef::versions,
                 [&] { out.varint(VersionDef::producer, uint64_t(version)); });
+  }
   return Error::success();
 }
 

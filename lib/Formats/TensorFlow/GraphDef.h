@@ -7,15 +7,20 @@
 #include "Formats/FormatInfo.h"
 #include "Formats/Wire.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace espalier::tensorflow {
 
 /// What a GraphDef holds beside its nodes.
 struct GraphDefEnvelope : Envelope {
   std::vector<wire::Field> otherFields;
+  /// The functions that did not become graphs, and are copied as they are.
+  llvm::DenseSet<StringRef> opaqueFunctions;
 };
 
-/// Loads `message` into the empty `graph`. `makeOpSet` gets the producer's
-/// version. The model's decoder becomes `decoder`, a NodeDefDecoder.
+/// Loads `message`, with its functions, into the empty `graph`. `makeOpSet`
+/// gets the producer's version. The model's decoder becomes `decoder`, a
+/// NodeDefDecoder.
 Error readGraphDef(StringRef message, Graph &graph, GraphDefEnvelope &envelope,
                    OpSet (*makeOpSet)(int64_t version),
                    std::shared_ptr<const SourceDecoder> decoder);

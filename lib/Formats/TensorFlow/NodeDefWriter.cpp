@@ -1,5 +1,6 @@
 #include "Formats/TensorFlow/Attributes.h"
 #include "Formats/TensorFlow/NodeDefs.h"
+#include "Formats/TensorFlow/OpTable.h"
 #include "Support/Format.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,7 +17,7 @@ public:
       : out(out), spellInput(spellInput) {}
 
   /// Writes the fields of a node that is new or has changed.
-  void write(Node node);
+  void write(Node node, StaleParts stale);
 
 private:
   void writeInputs(Node node);
@@ -90,9 +91,8 @@ void NodeDefWriter::keepFields(StringRef source, StaleParts stale,
   }
 }
 
-void NodeDefWriter::write(Node node) {
+void NodeDefWriter::write(Node node, StaleParts stale) {
   bool isNew = node.source().empty();
-  StaleParts stale = node.staleParts();
   if (isNew)
     stale.add({Stale::Inputs, Stale::Attributes, Stale::Device});
   std::vector<NamedAttribute> edits;
@@ -116,10 +116,18 @@ static Error checkWritable(Node node) {
   if (node.hasBodies())
     return formatError("{} has a body, but TensorFlow has only functions",
                        describe(node));
-  for (InDataAnchor input : node.inputs())
-    if (!input.source())
+  for (InDataAnchor input : node.inputs()) {
+    OutDataAnchor value = input.source();
+    if (!value)
       return formatError("input {} of {} is not connected", input.index(),
                          describe(node));
+    if (!value.name().empty() && node.graph().isMain() &&
+        !outputArguments(value.node()) &&
+        !node.graph().findFunction(value.node().op()))
+      return formatError("the position of the output {} of {} is not known, so "
+                         "only a function can read it",
+                         quote(value.name()), describe(value.node()));
+  }
   for (const NamedAttribute &edit : node.editedAttrs())
     if (const auto *tensor = edit.value.getIf<Tensor>();
         tensor && !tensor->hasPayload())
@@ -129,18 +137,18 @@ static Error checkWritable(Node node) {
 }
 
 Error tensorflow::writeNodeDefs(wire::Writer &out, Key key, const Graph &graph,
-                                InputSpeller spellInput) {
+                                InputSpeller spellInput, StaleParts redone) {
   NodeDefWriter writer(out, spellInput);
   for (Node node : graph.nodes()) {
     StringRef source = node.source();
-    StaleParts stale = node.staleParts();
+    StaleParts stale = node.staleParts() | redone;
     stale.remove(Stale::Outputs);
     if (!source.empty() && stale.empty()) {
       out.keepAs(key, source);
     } else if (!source.empty() || !node.is(Trait::Implicit)) {
       if (Error error = checkWritable(node))
         return error;
-      out.message(key, [&] { writer.write(node); });
+      out.message(key, [&] { writer.write(node, stale); });
     }
   }
   return Error::success();

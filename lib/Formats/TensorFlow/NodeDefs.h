@@ -31,9 +31,10 @@ void spellGraphInput(OutDataAnchor value, std::string &text);
 
 /// Writes each node of `graph` as a field `key`, copying all that has not
 /// changed. Leaves out the Implicit nodes, and the entries of `_class` that
-/// name a node that is gone.
+/// name a node that is gone. `redone` is stale in every node.
 Error writeNodeDefs(wire::Writer &out, wire::Key key, const Graph &graph,
-                    InputSpeller spellInput = spellGraphInput);
+                    InputSpeller spellInput = spellGraphInput,
+                    StaleParts redone = {});
 
 } // namespace espalier::tensorflow
 

@@ -79,3 +79,18 @@ tensorflow::outputArguments(Node node) {
   }
   return arguments;
 }
+
+const SmallVectorImpl<OutputArgument> *OutputLayouts::of(Node node) {
+  auto known = byOp.find(node.opId().index());
+  if (known == byOp.end()) {
+    const RegisteredOp *op = findOp(node.op());
+    bool varies =
+        op && StringRef(op->outputs).find_first_of("[*") != StringRef::npos;
+    bool isNew = false;
+    std::tie(known, isNew) = varies ? byNode.try_emplace(node.id().index())
+                                    : byOp.try_emplace(node.opId().index());
+    if (isNew)
+      known->second = outputArguments(node);
+  }
+  return known->second ? &*known->second : nullptr;
+}

@@ -6,6 +6,8 @@
 
 #include "espalier/IR/Node.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace espalier::tensorflow {
 
 struct RegisteredOp {
@@ -37,6 +39,22 @@ struct OutputArgument {
 
 /// Nothing if the op is unknown, or the node lacks an attribute that sizes one.
 std::optional<SmallVector<OutputArgument, 2>> outputArguments(Node node);
+
+/// Remembers the names and sizes of output arguments, while one graph does not
+/// change. Decoding them for each reader of a long list would be quadratic.
+class OutputLayouts {
+public:
+  /// Null where outputArguments gives nothing. The types may be those of
+  /// another node. Valid until the next call.
+  const SmallVectorImpl<OutputArgument> *of(Node node);
+
+private:
+  using Layouts =
+      llvm::DenseMap<uint32_t, std::optional<SmallVector<OutputArgument, 2>>>;
+  Layouts byOp;
+  /// For the ops whose attributes size their outputs.
+  Layouts byNode;
+};
 
 } // namespace espalier::tensorflow
 

@@ -29,6 +29,51 @@ struct VersionDef {
   static constexpr Key producer = varintField(1);
 };
 
+struct FunctionDefLibrary {
+  static constexpr Key function = bytesField(1);
+  static constexpr Key gradient = bytesField(2);
+  static constexpr Key registeredGradient = bytesField(3);
+};
+
+struct GradientDef {
+  static constexpr Key function = bytesField(1);
+  static constexpr Key gradient = bytesField(2);
+};
+
+struct RegisteredGradient {
+  static constexpr Key gradient = bytesField(1);
+};
+
+struct FunctionDef {
+  static constexpr Key signature = bytesField(1);
+  static constexpr Key node = bytesField(3);
+  static constexpr Key ret = bytesField(4);
+  static constexpr Key attr = bytesField(5);
+  static constexpr Key controlRet = bytesField(6);
+  static constexpr Key argAttr = bytesField(7);
+  static constexpr Key resourceArgUniqueId = bytesField(8);
+  /// The key in the two maps that go by an argument's position.
+  static constexpr Key argIndex = varintField(1);
+  /// The map within a value of `argAttr`.
+  static constexpr Key attrOfArg = bytesField(1);
+};
+
+struct OpDef {
+  static constexpr Key name = bytesField(1);
+  static constexpr Key inputArg = bytesField(2);
+  static constexpr Key outputArg = bytesField(3);
+  static constexpr Key isStateful = varintField(17);
+  static constexpr Key controlOutput = bytesField(20);
+};
+
+struct ArgDef {
+  static constexpr Key name = bytesField(1);
+  static constexpr Key type = varintField(3);
+  static constexpr Key numberAttr = bytesField(5);
+  static constexpr Key typeListAttr = bytesField(6);
+  static constexpr Key isRef = varintField(16);
+};
+
 struct NodeDef {
   static constexpr Key name = bytesField(1);
   static constexpr Key op = bytesField(2);
