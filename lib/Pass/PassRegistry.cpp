@@ -2,6 +2,8 @@
 
 #include "Support/Format.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace espalier;
 
 namespace {
@@ -67,6 +69,36 @@ void PassRegistry::addPipeline(StringRef name, StringRef description,
 
 void PassRegistry::addAnalysis(AnalysisEntry analysis) {
   allAnalyses.push_back(std::move(analysis));
+}
+
+void PassRegistry::defineOp(StringRef opSet, StringRef op, OpTraits traits) {
+  opDefinitions.push_back({opSet.str(), op.str(), traits});
+}
+
+void PassRegistry::applyOpDefinitions(Graph &graph) const {
+  if (opDefinitions.empty())
+    return;
+  for (Graph *one : graph.allGraphs()) {
+    OpSet extended = one->opSet();
+    for (const OpDefinition &definition : opDefinitions)
+      if (definition.opSet == extended.name())
+        extended.define(definition.op, definition.traits);
+    one->setOpSet(std::move(extended));
+  }
+}
+
+void PassRegistry::addOpSet(OpSet opSet) {
+  allOpSets.push_back(std::move(opSet));
+}
+
+OpSetLookup PassRegistry::opSets(OpSetLookup others) const {
+  return [own = allOpSets, others = std::move(others)](
+             StringRef name, int64_t version) -> std::optional<OpSet> {
+    for (const OpSet &opSet : llvm::reverse(own))
+      if (opSet.name() == name && opSet.version() == version)
+        return opSet;
+    return others ? others(name, version) : std::nullopt;
+  };
 }
 
 static SmallVector<StringRef> namesOf(const PassRegistry::Entry &entry) {

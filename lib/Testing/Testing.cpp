@@ -94,6 +94,12 @@ AssertionResult espalier::matches(const Graph &graph, StringRef expected) {
                             << diffLines(wanted, actual);
 }
 
+std::unique_ptr<Graph> PassTester::parse(StringRef text) const {
+  std::unique_ptr<Graph> graph = graphFrom(text, registry.opSets(opSets));
+  registry.applyOpDefinitions(*graph);
+  return graph;
+}
+
 Error PassTester::run(StringRef pipeline, Graph &graph) {
   warnings.clear();
   Expected<PassManager> manager = PassManager::parse(pipeline, registry);
@@ -108,22 +114,23 @@ Error PassTester::run(StringRef pipeline, Graph &graph) {
 
 AssertionResult PassTester::rewrites(StringRef pipeline, StringRef before,
                                      StringRef after) {
-  std::unique_ptr<Graph> graph = graphFrom(before, opSets);
+  std::unique_ptr<Graph> graph = parse(before);
   AssertionResult ran = succeeds(run(pipeline, *graph));
   return ran ? matches(*graph, after) : ran;
 }
 
 AssertionResult PassTester::leavesAlone(StringRef pipeline, StringRef text) {
-  std::unique_ptr<Graph> graph = graphFrom(text, opSets);
+  std::unique_ptr<Graph> graph = parse(text);
+  uint64_t mutationsBefore = graph->allMutations().total();
   AssertionResult result = succeeds(run(pipeline, *graph));
   if (result)
     result = matches(*graph, text);
-  if (result && graph->allMutations().any())
+  if (result && graph->allMutations().total() != mutationsBefore)
     return AssertionFailure() << "the graph was changed and changed back";
   return result;
 }
 
 AssertionResult PassTester::rejects(StringRef pipeline, StringRef text,
                                     ArrayRef<StringRef> fragments) {
-  return failsWith(run(pipeline, *graphFrom(text, opSets)), fragments);
+  return failsWith(run(pipeline, *parse(text)), fragments);
 }

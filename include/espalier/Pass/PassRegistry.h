@@ -1,5 +1,5 @@
 /// \file
-/// The names by which pipelines and tools find passes and analyses.
+/// The names by which pipelines and tools find passes, analyses and ops.
 
 #ifndef ESPALIER_PASS_PASSREGISTRY_H
 #define ESPALIER_PASS_PASSREGISTRY_H
@@ -76,6 +76,19 @@ public:
   }
   void addAnalysis(AnalysisEntry analysis);
 
+  /// Gives `op` exactly these traits in every version of the op set `opSet`. A
+  /// later definition replaces an earlier one. See applyOpDefinitions.
+  void defineOp(StringRef opSet, StringRef op, OpTraits traits);
+
+  /// Brings defineOp's definitions into `graph` and all graphs within it.
+  void applyOpDefinitions(Graph &graph) const;
+
+  /// Adds an op set that the text form can name. See opSets.
+  void addOpSet(OpSet opSet);
+
+  /// Finds the op sets added so far, the latest first, and then asks `others`.
+  OpSetLookup opSets(OpSetLookup others = {}) const;
+
   /// In order of registration.
   ArrayRef<Entry> entries() const { return allEntries; }
   ArrayRef<AnalysisEntry> analyses() const { return allAnalyses; }
@@ -85,8 +98,16 @@ public:
   Expected<const AnalysisEntry &> findAnalysis(StringRef name) const;
 
 private:
+  struct OpDefinition {
+    std::string opSet;
+    std::string op;
+    OpTraits traits;
+  };
+
   std::vector<Entry> allEntries;
   std::vector<AnalysisEntry> allAnalyses;
+  std::vector<OpDefinition> opDefinitions;
+  std::vector<OpSet> allOpSets;
 };
 
 } // namespace espalier

@@ -38,6 +38,9 @@ std::unique_ptr<Graph> graphFrom(StringRef text,
 /// Runs pipelines on graphs in the text form. Fill `registry` first.
 class PassTester {
 public:
+  /// As graphFrom, with the ops of `registry` and `opSets`.
+  std::unique_ptr<Graph> parse(StringRef text) const;
+
   /// Runs `pipeline`, verifying the graph after each step.
   Error run(StringRef pipeline, Graph &graph);
 
