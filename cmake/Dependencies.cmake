@@ -1,11 +1,17 @@
-# LLVM's version file accepts only an exact request, so the range is ours.
+# A host project that has one of these already keeps its own.
+
 if(NOT TARGET LLVMSupport)
   find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-  if(LLVM_VERSION_MAJOR LESS 14)
-    message(FATAL_ERROR "Espalier needs LLVM 14 or later, not ${LLVM_VERSION}")
-  endif()
 endif()
-find_package(fmt REQUIRED)
+# LLVM's version file accepts only an exact request, so the range is ours.
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "Espalier needs LLVM 14 or later, not ${LLVM_VERSION}")
+endif()
+espalier_import_llvm(${ESPALIER_LINK_LLVM_DYLIB})
+
+if(NOT TARGET fmt::fmt)
+  find_package(fmt REQUIRED)
+endif()
 
 if(ESPALIER_BUILD_FORMATS)
   find_path(PROTOZERO_INCLUDE_DIR protozero/varint.hpp REQUIRED)

@@ -9,8 +9,11 @@ function(espalier_configure_target target)
     # file of a unity build for a header.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
     -ffunction-sections -fdata-sections
+    # Whatever the host's flags are: the readers catch their parsers'
+    # exceptions, and a class can have RTTI only if its base in LLVM does.
+    -fexceptions $<IF:$<BOOL:${LLVM_ENABLE_RTTI}>,-frtti,-fno-rtti>
     $<$<BOOL:${ESPALIER_WERROR}>:-Werror>)
-  # LLVM's package lists libraries, z3 among them, that Support does not need.
+  # LLVM's package lists libraries that most of Support does not need.
   target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
   if(ESPALIER_PRECOMPILE_HEADERS)
     espalier_precompile_headers(${target})
@@ -28,6 +31,18 @@ function(espalier_add_library name)
   add_library(espalier_${name} ${ARGN})
   add_library(espalier::${name} ALIAS espalier_${name})
   espalier_configure_target(espalier_${name})
+  # Even a static library may end up in a host's shared one.
+  set_target_properties(espalier_${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET default
+    VISIBILITY_INLINES_HIDDEN ON
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_compile_options(espalier_${name} PRIVATE -fno-semantic-interposition)
+  # A host builds only those that it links.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT ESPALIER_INSTALL)
+    set_target_properties(espalier_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # The standard and LLVM headers that nearly every file needs.

@@ -34,6 +34,7 @@ espalier_add_library(framework
   Pass/PassRegistry.cpp
   Pass/PipelineParser.cpp
   Pass/PipelineRunner.cpp
+  Pass/Plugin.cpp
   Pass/RewriteRecorder.cpp
   Pass/Timing.cpp
   Pass/Worklist.cpp
@@ -48,13 +49,19 @@ target_include_directories(espalier_framework
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE .)
-target_include_directories(espalier_framework SYSTEM
-  PUBLIC $<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>)
-target_link_libraries(espalier_framework PUBLIC LLVMSupport PRIVATE fmt::fmt)
+target_link_libraries(espalier_framework
+  PUBLIC espalier::llvm PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+if(BUILD_SHARED_LIBS)
+  # It holds the one copy of Support for all that link it, and for plugins.
+  espalier_self_contained_support(support)
+  if(support)
+    espalier_link_whole(espalier_framework ${support})
+  endif()
+endif()
 
 if(ESPALIER_BUILD_FORMATS)
   add_subdirectory(Formats)
 endif()
-if(ESPALIER_BUILD_TESTS)
+if(ESPALIER_BUILD_TEST_HELPERS OR ESPALIER_BUILD_TESTS)
   add_subdirectory(Testing)
 endif()

@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+if(NOT TARGET GTest::gtest)
+  find_package(GTest REQUIRED)
+endif()
 espalier_add_library(testing
   Testing.cpp
 )

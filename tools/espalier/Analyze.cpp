@@ -33,8 +33,6 @@ private:
 } // namespace
 
 Error AnalyzeCommand::show(const PassRegistry::AnalysisEntry &analysis) {
-  if (Error error = job.load())
-    return error;
   if (!analysis.readsInterface)
     if (Error error = job.cut())
       return error;
@@ -51,6 +49,8 @@ Status AnalyzeCommand::run(const PassRegistry &registry) {
   auto analysis = registry.findAnalysis(name);
   if (!analysis)
     return report(analysis.takeError(), Misused);
+  if (Error error = job.load(registry))
+    return report(std::move(error));
   if (Error error = show(*analysis))
     return report(std::move(error));
   return Done;

@@ -8,5 +8,6 @@ add_executable(espalier
   Passes.cpp
 )
 espalier_configure_target(espalier)
-target_link_libraries(espalier
-  PRIVATE espalier::formats espalier::passes fmt::fmt)
+add_executable(espalier::tool ALIAS espalier)
+espalier_export_to_plugins(espalier formats passes)
+target_link_libraries(espalier PRIVATE fmt::fmt)

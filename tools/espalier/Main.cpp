@@ -3,6 +3,7 @@
 
 #include "Command.h"
 
+#include "espalier/Pass/Plugin.h"
 #include "espalier/Passes/Passes.h"
 #include "espalier/Version.h"
 
@@ -38,6 +39,12 @@ static void printHelp(raw_ostream &os, const Command::Help &help,
 static Status runCommand(Command &command, ArrayRef<StringRef> words) {
   Arguments arguments;
   command.declare(arguments);
+  std::vector<std::string> plugins;
+  arguments.section("Plugins");
+  arguments.option("--load-plugin", "FILE",
+                   "Add the passes, analyses, pipelines and ops of this "
+                   "plugin. May be repeated",
+                   plugins);
   if (Error error = arguments.parse(words))
     return report(makeError(llvm::toString(std::move(error)) +
                             "\nsee 'espalier " + command.help().name +
@@ -49,6 +56,9 @@ static Status runCommand(Command &command, ArrayRef<StringRef> words) {
   }
   PassRegistry registry;
   registerBuiltinPasses(registry);
+  for (const std::string &plugin : plugins)
+    if (Error error = loadPlugin(plugin, registry))
+      return report(std::move(error));
   return command.run(registry);
 }
 

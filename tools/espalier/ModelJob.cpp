@@ -35,18 +35,20 @@ void ModelJob::declare(Arguments &arguments) {
                    options.signatures);
 }
 
-Error ModelJob::load() {
+Error ModelJob::load(const PassRegistry &registry) {
   if (reportPath && llvm::sys::fs::equivalent(*reportPath, path))
     return makeError("the report would overwrite the model");
   if (reportPath)
     if (Error error = OutputFile::create(*reportPath).moveInto(reportFile))
       return error;
   options.warn = printWarning;
+  options.opSets = registry.opSets();
   Expected<Model> model =
       times.measure("read", [&] { return loadModel(path, options); });
   if (!model)
     return model.takeError();
   loaded = std::make_unique<Model>(std::move(*model));
+  registry.applyOpDefinitions(graph());
   return Error::success();
 }
 

@@ -8,6 +8,7 @@
 
 #include "espalier/Formats/Model.h"
 #include "espalier/IR/Interface.h"
+#include "espalier/Pass/PassRegistry.h"
 #include "espalier/Pass/Timing.h"
 #include "espalier/Support/OutputFile.h"
 
@@ -19,7 +20,7 @@ public:
   void declare(Arguments &arguments);
 
   /// Also opens the report, so that a bad path shows before anything is done.
-  Error load();
+  Error load(const PassRegistry &registry);
   /// Applies the feeds, fetches and targets.
   Error cut();
   /// Writes the report.

@@ -76,8 +76,6 @@ static void printChange(StringRef what, uint64_t before, uint64_t after) {
 }
 
 Error OptCommand::optimize(PassManager &pipeline) {
-  if (Error error = job.load())
-    return error;
   GraphSize before = measure(job.graph());
   if (Error error = job.cut())
     return error;
@@ -106,6 +104,8 @@ Status OptCommand::run(const PassRegistry &registry) {
       PassManager::parse(passes.value_or("default"), registry);
   if (!pipeline)
     return report(pipeline.takeError(), Misused);
+  if (Error error = job.load(registry))
+    return report(std::move(error));
   if (Error error = optimize(*pipeline))
     return report(std::move(error));
   return Done;
