@@ -88,6 +88,9 @@ Error PipelineRunner::runFront(ArrayRef<PipelineElement> &elements) {
   for (const PipelineElement &element : elements.take_front(count))
     if (hooks.shouldRun(*element.pass))
       passes.push_back(element.pass.get());
+  for (Pass *pass : passes)
+    pass->selectRules(
+        [&](StringRef rule) { return hooks.shouldRunRule(*pass, rule); });
   elements = elements.drop_front(count);
   return passes.empty() ? Error::success() : runStep(passes);
 }

@@ -46,6 +46,11 @@ public:
     return given;
   }
 
+  /// The parts of the pass that can be left out by name, as in a PatternPass.
+  virtual std::vector<StringRef> ruleNames() const { return {}; }
+  /// Called before each step with what the instrumentations say about them.
+  virtual void selectRules(function_ref<bool(StringRef rule)>) {}
+
   virtual NodePass *asNodePass() { return nullptr; }
 
 private:
