@@ -6,6 +6,7 @@ espalier_add_library(framework
   IR/Builder.cpp
   IR/Bypass.cpp
   IR/Clone.cpp
+  IR/Draft.cpp
   IR/Erase.cpp
   IR/Graph.cpp
   IR/GraphImpl.cpp

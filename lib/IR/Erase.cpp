@@ -65,10 +65,7 @@ static void release(GraphImpl &impl, NodeId id, IsDoomed isDoomed) {
 
   if (record.flags.has(NodeFlag::HasBodies))
     impl.dropBodies(id);
-  if (impl.findExtra(id))
-    impl.extra(id) = {};
-  record.flags = NodeFlag::Erased;
-  --impl.numNodes;
+  impl.markErased(id);
   ++impl.mutations.nodesErased;
 }
 
@@ -76,7 +73,9 @@ EditResult Node::erase() const {
   GraphImpl &impl = GraphImpl::of(*this);
   auto isDoomed = [&](NodeId other) { return other == id(); };
   EditResult result = checkErasable(impl, id(), isDoomed);
-  if (result) {
+  if (result && impl.isTentative(id())) {
+    impl.dropTentative(id());
+  } else if (result) {
     impl.notify(&GraphListener::nodeErasing, *this);
     release(impl, id(), isDoomed);
   }

@@ -96,15 +96,11 @@ SmallVector<Node> Graph::nodesWith(OpTraits traits) const {
 Node Graph::addNode(StringRef op, ArrayRef<OutDataAnchor> operands,
                     StringRef name) {
   GraphImpl &impl = GraphImpl::of(*this);
-  // TensorFlow keeps names that start with an underscore for itself.
-  if (name.empty() && !semantics().namesValues())
-    name = op.ltrim('_').empty() ? "node" : op.ltrim('_');
-
   Node added = node(impl.appendNode(impl.internOp(op), {}));
   if (!name.empty())
     impl.assignName(added.id(), impl.save(uniqueName(name)));
-  ++impl.mutations.nodesAdded;
-  impl.notify(&GraphListener::nodeAdded, added);
+  if (!impl.isTentative(added.id()))
+    impl.introduce(added.id());
   for (OutDataAnchor operand : operands)
     added.addInput(operand);
   return added;

@@ -7,20 +7,36 @@ using namespace espalier::detail;
 
 void GraphImpl::reportUpdate(NodeId id, StaleParts parts) {
   nodes[id].stale.add(parts);
+  if (isTentative(id))
+    return;
   ++mutations.updates;
   notify(&GraphListener::nodeUpdated, handle(id));
 }
 
 void GraphImpl::reportEdgeAdded(NodeId from, NodeId to) {
   nodes[to].stale.add(Stale::Inputs);
+  if (isTentative(to))
+    return;
   ++mutations.edgesAdded;
   notify(&GraphListener::edgeAdded, handle(from), handle(to));
 }
 
 void GraphImpl::reportEdgeRemoved(NodeId from, NodeId to) {
   nodes[to].stale.add(Stale::Inputs);
+  if (isTentative(to))
+    return;
   ++mutations.edgesRemoved;
   notify(&GraphListener::edgeRemoved, handle(from), handle(to));
+}
+
+void GraphImpl::introduce(NodeId id) {
+  if (nameOf(id).empty() && !opSet->semantics().namesValues()) {
+    // TensorFlow keeps names that start with an underscore for itself.
+    StringRef stem = ops[nodes[id].op].name.ltrim('_');
+    assignName(id, save(graph->uniqueName(stem.empty() ? "node" : stem)));
+  }
+  ++mutations.nodesAdded;
+  notify(&GraphListener::nodeAdded, handle(id));
 }
 
 StringRef GraphImpl::save(StringRef text) {
@@ -58,6 +74,13 @@ void GraphImpl::noteIfLandmark(NodeId id) {
     record.flags.add(NodeFlag::Landmark);
     landmarks.push_back(id);
   }
+}
+
+void GraphImpl::markErased(NodeId id) {
+  if (findExtra(id))
+    extra(id) = {};
+  nodes[id].flags = NodeFlag::Erased;
+  --numNodes;
 }
 
 void GraphImpl::assignName(NodeId id, StringRef newName) {

@@ -119,6 +119,13 @@ struct GraphImpl : GraphContents {
   void reportUpdate(NodeId id, StaleParts parts);
   void reportEdgeAdded(NodeId from, NodeId to);
   void reportEdgeRemoved(NodeId from, NodeId to);
+  /// Reports a new node, having named it if it needs a name.
+  void introduce(NodeId id);
+
+  // Drafts.
+
+  bool isTentative(NodeId id) const { return id >= firstTentative; }
+  void dropTentative(NodeId id);
 
   // Nodes and names. None of these primitives reports anything.
 
@@ -126,6 +133,7 @@ struct GraphImpl : GraphContents {
   OpId internOp(StringRef op);
   NodeId appendNode(OpId op, NodeText text);
   void noteIfLandmark(NodeId id);
+  void markErased(NodeId id);
 
   StringRef nameOf(NodeId id) const {
     return {texts[id].name, texts[id].nameSize};
@@ -199,6 +207,8 @@ struct GraphImpl : GraphContents {
   std::vector<std::unique_ptr<Graph>> functions;
   std::map<std::string, Graph *, std::less<>> functionsByName;
   SmallVector<GraphListener *, 2> listeners;
+  /// None, which is greater than any id, unless there is a Draft.
+  NodeId firstTentative;
 };
 
 } // namespace espalier::detail

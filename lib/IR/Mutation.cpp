@@ -28,6 +28,10 @@ StringRef EditResult::reason() const {
     return "a control edge into a Merge would apply to all of its inputs";
   case Refusal::NoControlInputs:
     return "the op cannot take a control input";
+  case Refusal::WouldMakeCycle:
+    return "a node might end up waiting for itself";
+  case Refusal::Inexpressible:
+    return "the op set cannot make a node that the edit needs";
   }
   llvm_unreachable("unknown refusal");
 }

@@ -96,6 +96,24 @@ void Node::unpin(Pins reasons) const {
   setPins(*this, rest);
 }
 
+/// Moves all of an identity but the node's own name.
+static void moveValuesAndPins(Node from, Node to) {
+  GraphImpl &impl = GraphImpl::of(to);
+  for (unsigned index = 0; index < std::min(to.numOutputs(), from.numOutputs());
+       ++index) {
+    OutDataAnchor theirs = from.output(index);
+    if (std::optional<TensorType> type = theirs.editedType())
+      to.output(index).setType(std::move(*type));
+    if (impl.portTexts.contains(GraphImpl::idOf(theirs))) {
+      PortText text =
+          std::exchange(impl.portTexts[GraphImpl::idOf(theirs)], {});
+      impl.portTexts.getOrCreate(GraphImpl::idOf(to.output(index))) = text;
+    }
+  }
+  setPins(to, from.pins());
+  setPins(from, {});
+}
+
 EditResult Node::takeIdentityOf(Node other) const {
   if (other.storage != storage)
     return Refusal::OtherGraph;
@@ -110,23 +128,31 @@ EditResult Node::takeIdentityOf(Node other) const {
   impl.assignName(other.id(),
                   needsName ? impl.save(graph().uniqueName(taken)) : "");
   impl.assignName(id(), taken);
-
-  for (unsigned index = 0; index < std::min(numOutputs(), other.numOutputs());
-       ++index) {
-    OutDataAnchor theirs = other.output(index);
-    if (std::optional<TensorType> type = theirs.editedType())
-      output(index).setType(std::move(*type));
-    if (impl.portTexts.contains(GraphImpl::idOf(theirs))) {
-      PortText text =
-          std::exchange(impl.portTexts[GraphImpl::idOf(theirs)], {});
-      impl.portTexts.getOrCreate(GraphImpl::idOf(output(index))) = text;
-    }
-  }
-
-  setPins(*this, other.pins());
-  setPins(other, {});
+  moveValuesAndPins(other, *this);
   for (Node renamed : {*this, other})
     reportRenaming(renamed, {Stale::Name, Stale::Outputs});
+  return {};
+}
+
+EditResult Node::supersede(Node other) const {
+  if (other.storage != storage)
+    return Refusal::OtherGraph;
+  if (other == *this)
+    return {};
+  if (isPinned())
+    return Refusal::Pinned;
+  if (other.hasUses())
+    return Refusal::StillRead;
+
+  // Both bear the name while listeners hear of the erasure.
+  GraphImpl &impl = GraphImpl::of(*this);
+  StringRef taken = other.name();
+  impl.texts[id()].name = taken.data();
+  impl.texts[id()].nameSize = uint32_t(taken.size());
+  moveValuesAndPins(other, *this);
+  other.erase();
+  impl.assignName(id(), taken);
+  reportRenaming(*this, {Stale::Name, Stale::Outputs});
   return {};
 }
 

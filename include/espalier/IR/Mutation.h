@@ -22,6 +22,8 @@ enum class Refusal : uint8_t {
   WouldLoseBranch,
   WouldOrderMerge,
   NoControlInputs,
+  WouldMakeCycle,
+  Inexpressible,
 };
 
 /// True if an edit was made. A refused edit has changed nothing.

@@ -79,6 +79,9 @@ public:
   /// a fresh name and no pins. This is how a pinned node is replaced. Refused,
   /// like setName, if this node is pinned.
   EditResult takeIdentityOf(Node other) const;
+  /// The same, but erases `other`, which nothing may read, and so spares it the
+  /// fresh name.
+  EditResult supersede(Node other) const;
 
   /// @}
   /// \name Attributes
