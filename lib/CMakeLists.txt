@@ -40,6 +40,11 @@ espalier_add_library(framework
   Pass/Timing.cpp
   Pass/Worklist.cpp
   Rewrite/Cut.cpp
+  Rewrite/Match.cpp
+  Rewrite/PatternPass.cpp
+  Rewrite/Replacement.cpp
+  Rewrite/Rewriter.cpp
+  Rewrite/Waits.cpp
   Support/DenseArray.cpp
   Support/Diagnostics.cpp
   Support/HashIndex.cpp

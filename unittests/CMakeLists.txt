@@ -14,6 +14,7 @@ gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(Formats)
 add_subdirectory(Passes)
+add_subdirectory(Rewrite)
 if(ESPALIER_BUILD_TOOLS)
   add_subdirectory(Tool)
   add_subdirectory(Plugins)

@@ -42,7 +42,8 @@ public:
   }
 
   bool shouldRunRule(const Pass &pass, StringRef rule) override {
-    return llvm::all_of(all, [&](auto *one) { return one->shouldRunRule(pass, rule); });
+    return llvm::all_of(
+        all, [&](auto *one) { return one->shouldRunRule(pass, rule); });
   }
 
   void afterAnalysis(StringRef name, const Graph &graph,

@@ -1,0 +1,138 @@
+#include "Rewrite/Waits.h"
+
+using namespace espalier;
+using namespace espalier::detail;
+
+bool NodeList::insert(Node node) {
+  if (contains(node))
+    return false;
+  nodes.push_back(node);
+  if (nodes.size() > shortList)
+    for (Node unindexed : llvm::drop_begin(nodes, index.size()))
+      index.insert(unindexed.id().index());
+  return true;
+}
+
+bool detail::isAlwaysThere(Node node) {
+  return node.is(
+             {Trait::Constant, Trait::Input, Trait::Capture, Trait::Source}) &&
+         node.numInputs() == 0 && node.inControl().empty();
+}
+
+WaitFinder::WaitFinder(Node root, ArrayRef<Node> matchedNodes, Draft &draft)
+    : root(root), draft(draft) {
+  for (Node node : matchedNodes)
+    matched.insert(node);
+  allAbsorbed.insert(root);
+}
+
+bool WaitFinder::canAbsorb(Node node) const {
+  constexpr OpTraits fixed =
+      dataflowControl |
+      OpTraits{Trait::Input, Trait::If, Trait::Loop, Trait::Call};
+  return node.is(Trait::Constant) ||
+         (node.is(Trait::Pure) && !node.is(fixed) && !node.hasBodies() &&
+          matched.contains(node));
+}
+
+Node WaitFinder::makeIdentity(OutDataAnchor value) {
+  if (root.is(Trait::Forwarding) && root.operand(0) == value)
+    return {};
+  Node identity = root.graph().semantics().createIdentity(value, {});
+  if (identity)
+    identity.setDevice(root.device());
+  return identity;
+}
+
+Node WaitFinder::anchorOn(OutDataAnchor value) {
+  if (!value.node().is(Trait::Switch))
+    return value.node();
+  // A branch's own Identity is among the first readers, if there is one.
+  unsigned triesLeft = 8;
+  for (InDataAnchor use : value.uses()) {
+    Node reader = use.node();
+    if (reader.is(Trait::Forwarding) && reader.numInputs() == 1 &&
+        reader.inControl().empty() && reader != root &&
+        !matched.contains(reader) && !draft.contains(reader))
+      return reader;
+    if (--triesLeft == 0)
+      break;
+  }
+  return makeIdentity(value);
+}
+
+EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
+                                 NodeList &waits) {
+  NodeList settled;
+  SmallVector<OutDataAnchor, 2> settledBranches;
+  for (OutDataAnchor value : reads)
+    if (value.node().is(Trait::Switch))
+      settledBranches.push_back(value);
+    else
+      settled.insert(value.node());
+
+  bool ordered = root.graph().semantics().hasControlEdges();
+  SmallVector<Node, 8> pending = {root};
+  auto reach = [&](Node node, bool mustWait) {
+    if (!settled.insert(node))
+      return;
+    if (canAbsorb(node)) {
+      allAbsorbed.insert(node);
+      pending.push_back(node);
+    } else if (mustWait) {
+      waits.insert(node);
+    }
+  };
+
+  while (!pending.empty()) {
+    Node node = pending.pop_back_val();
+    for (OutDataAnchor operand : node.operands()) {
+      if (!operand || llvm::is_contained(settledBranches, operand))
+        continue;
+      if (operand.node().is(Trait::Switch))
+        settledBranches.push_back(operand);
+      Node anchor = anchorOn(operand);
+      if (!anchor)
+        return Refusal::WouldLoseBranch;
+      reach(anchor, ordered && !isAlwaysThere(anchor));
+    }
+    for (Node predecessor : node.inControl())
+      reach(predecessor, true);
+  }
+  return {};
+}
+
+EditResult WaitFinder::canTakeOverWaiters(Node inner, Node heir,
+                                          const NodeList &doomed) const {
+  constexpr size_t searchLimit = 256;
+
+  // What has certainly run, and is live, once `inner` has.
+  NodeList done;
+  done.insert(inner);
+  for (size_t next = 0; next < done.size() && done.size() < searchLimit; ++next)
+    if (!done[next].is({Trait::Merge, Trait::ControlTrigger}))
+      done[next].forEachPredecessor([&](Node node) {
+        if (!node.is(Trait::Switch))
+          done.insert(node);
+      });
+
+  NodeList ancestors;
+  ancestors.insert(heir);
+  for (size_t next = 0; next < ancestors.size(); ++next) {
+    Node node = ancestors[next];
+    if (node.is(Trait::Switch))
+      return Refusal::WouldLoseBranch;
+    if (next == searchLimit ||
+        (!doomed.contains(node) && inner.outControl().contains(node)))
+      return Refusal::WouldMakeCycle;
+    auto visit = [&](Node earlier) {
+      if (!done.contains(earlier))
+        ancestors.insert(earlier);
+    };
+    for (OutDataAnchor operand : node.operands())
+      if (operand && !llvm::is_contained(inner.operands(), operand))
+        visit(operand.node());
+    llvm::for_each(node.inControl(), visit);
+  }
+  return {};
+}
