@@ -4,6 +4,7 @@ project(espalier VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A pass-based optimizer for compute graphs")
 
 option(ESPALIER_BUILD_FORMATS "Build the model formats" ON)
+option(ESPALIER_PROTOBUF_TEXT "Support protobuf text, with libprotobuf" ON)
 option(ESPALIER_BUILD_TOOLS "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(ESPALIER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ESPALIER_BUILD_EXAMPLES "Build the examples" ${ESPALIER_BUILD_TESTS})

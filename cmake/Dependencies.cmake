@@ -16,3 +16,17 @@ endif()
 if(ESPALIER_BUILD_FORMATS)
   find_path(PROTOZERO_INCLUDE_DIR protozero/varint.hpp REQUIRED)
 endif()
+
+# A host that has a protobuf of its own shares it.
+if(ESPALIER_BUILD_FORMATS AND ESPALIER_PROTOBUF_TEXT
+   AND NOT TARGET protobuf::libprotobuf)
+  # Only protobuf's own package knows which parts of Abseil it needs.
+  find_package(Protobuf CONFIG QUIET)
+  if(NOT Protobuf_FOUND)
+    # Loading the shared library would slow every start of the tool.
+    if(PROJECT_IS_TOP_LEVEL AND NOT BUILD_SHARED_LIBS)
+      find_library(Protobuf_LIBRARY NAMES libprotobuf.a protobuf)
+    endif()
+    find_package(Protobuf REQUIRED)
+  endif()
+endif()

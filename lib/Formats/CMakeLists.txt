@@ -15,4 +15,5 @@ target_include_directories(espalier_formats SYSTEM
 target_link_libraries(espalier_formats
   PUBLIC espalier::framework PRIVATE fmt::fmt)
 
+add_subdirectory(ProtoText)
 add_subdirectory(TensorFlow)

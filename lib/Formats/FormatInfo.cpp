@@ -15,6 +15,7 @@ ArrayRef<const FormatInfo *> espalier::allFormats() {
   static constexpr std::array formats = {
       &textFormat,
       &graphDefFormat,
+      &graphDefTextFormat,
   };
   return formats;
 }

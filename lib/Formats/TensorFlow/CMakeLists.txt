@@ -5,6 +5,7 @@ target_sources(espalier_formats PRIVATE
   GraphDef.cpp
   GraphDefSchema.cpp
   Library.cpp
+  GraphDefText.cpp
   NodeDefReader.cpp
   NodeDefWriter.cpp
   OpTable.cpp

@@ -7,6 +7,8 @@ using namespace proto;
 /// It contains itself.
 extern const Message fullType;
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): each table sets its own size.
+
 static constexpr Enumerator dataTypeValues[] = {
     {"DT_INVALID", 0},
     {"DT_FLOAT", 1},
@@ -395,5 +397,7 @@ static constexpr Field graphDefFields[] = {
     {5, "debug_info", debugInfo},
 };
 constexpr Message graphDef{"GraphDef", graphDefFields};
+
+// NOLINTEND(modernize-avoid-c-arrays)
 
 } // namespace espalier::tensorflow::schema

@@ -1,0 +1,7 @@
+target_sources(espalier_formats PRIVATE Printable.cpp)
+if(ESPALIER_PROTOBUF_TEXT)
+  target_sources(espalier_formats PRIVATE Libprotobuf.cpp)
+  target_link_libraries(espalier_formats PRIVATE protobuf::libprotobuf)
+else()
+  target_sources(espalier_formats PRIVATE Unavailable.cpp)
+endif()
