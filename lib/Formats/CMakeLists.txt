@@ -15,5 +15,6 @@ target_include_directories(espalier_formats SYSTEM
 target_link_libraries(espalier_formats
   PUBLIC espalier::framework PRIVATE fmt::fmt)
 
+add_subdirectory(GraphEngine)
 add_subdirectory(ProtoText)
 add_subdirectory(TensorFlow)

@@ -16,6 +16,7 @@ ArrayRef<const FormatInfo *> espalier::allFormats() {
       &textFormat,
       &graphDefFormat,
       &graphDefTextFormat,
+      &graphEngineFormat,
   };
   return formats;
 }

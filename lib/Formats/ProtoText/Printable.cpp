@@ -80,8 +80,8 @@ bool PrintableCheck::accepts(StringRef message, const Message &schema,
   for (wire::Field value : wire::fields(message)) {
     const Field *field = schema.find(value.number());
     if (!field || !fitsKey(*field, value.key))
-      problem = formatText("the unknown field {} of {}", value.number(),
-                           schema.name);
+      problem =
+          formatText("the unknown field {} of {}", value.number(), schema.name);
     else if (field->kind == Kind::Float)
       lostPayloads += countNanPayloads<float, uint32_t>(value.bytes);
     else if (field->kind == Kind::Double)

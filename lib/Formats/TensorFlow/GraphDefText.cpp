@@ -34,6 +34,11 @@ static Error writePbtxt(const WriteRequest &request) {
                               request.warn);
 }
 
-const FormatInfo espalier::graphDefTextFormat = {
-    Format::GraphDefText, "pbtxt", "a text GraphDef", ".pbtxt .pbtext .prototxt",
-    opSetName, makeOpSet, readPbtxt, writePbtxt};
+const FormatInfo espalier::graphDefTextFormat = {Format::GraphDefText,
+                                                 "pbtxt",
+                                                 "a text GraphDef",
+                                                 ".pbtxt .pbtext .prototxt",
+                                                 opSetName,
+                                                 makeOpSet,
+                                                 readPbtxt,
+                                                 writePbtxt};

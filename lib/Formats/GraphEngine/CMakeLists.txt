@@ -1,0 +1,10 @@
+target_sources(espalier_formats PRIVATE
+  Attributes.cpp
+  Descriptors.cpp
+  GraphEngine.cpp
+  OpWriter.cpp
+  Reader.cpp
+  Schema.cpp
+  Semantics.cpp
+  Writer.cpp
+)
