@@ -157,8 +157,12 @@ Error Cut::check() {
 }
 
 void Cut::replaceOutputs() {
-  for (Node node : graph.pinnedNodes())
+  for (Node node : graph.pinnedNodes()) {
     node.unpin(Pin::Fetch);
+    // A signature may feed any tensor, and that ends with the signature.
+    if (!node.is(Trait::Input) && !node.pins().has(Pin::Root))
+      node.unpin(Pin::Feed);
+  }
 
   // Reusing a NetOutput keeps what a format records on it.
   SmallVector<Node> old = graph.netOutputs();
