@@ -17,4 +17,5 @@ target_link_libraries(espalier_formats
 
 add_subdirectory(GraphEngine)
 add_subdirectory(ProtoText)
+add_subdirectory(SavedModel)
 add_subdirectory(TensorFlow)

@@ -17,6 +17,7 @@ ArrayRef<const FormatInfo *> espalier::allFormats() {
       &graphDefFormat,
       &graphDefTextFormat,
       &graphEngineFormat,
+      &savedModelFormat,
   };
   return formats;
 }

@@ -104,6 +104,19 @@ Rope &ModelOutput::addFile(StringRef relativePath) {
   return files.back().contents;
 }
 
+std::vector<std::string> ModelOutput::existingFiles(StringRef subfolder) const {
+  std::vector<std::string> names;
+  if (!onDisk)
+    return names;
+  std::error_code cause;
+  for (llvm::sys::fs::directory_iterator entry(pathOf(subfolder), cause), end;
+       entry != end && !cause; entry.increment(cause))
+    names.push_back(
+        (subfolder + "/" + llvm::sys::path::filename(entry->path())).str());
+  llvm::sort(names);
+  return names;
+}
+
 void ModelOutput::removeFile(StringRef relativePath) {
   obsolete.push_back(relativePath.str());
 }

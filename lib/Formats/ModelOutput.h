@@ -33,6 +33,9 @@ public:
   /// loaded keeps its own files.
   std::string nameSideFile(StringRef suffix) const;
 
+  /// The relative paths of what a folder beside the main file holds already.
+  std::vector<std::string> existingFiles(StringRef subfolder) const;
+
   /// Deletes a file that an earlier model may have left at this path.
   void removeFile(StringRef relativePath);
 

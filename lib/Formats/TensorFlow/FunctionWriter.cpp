@@ -3,32 +3,17 @@
 #include "Formats/TensorFlow/NodeDefs.h"
 #include "Formats/TensorFlow/OpTable.h"
 #include "Formats/TensorFlow/Tensors.h"
+#include "Formats/TensorFlow/UniqueNames.h"
 #include "Support/Format.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace espalier;
 using namespace espalier::tensorflow;
 using wire::Field;
 
 namespace {
-
-/// Hands out names, each once.
-class UniqueNames {
-public:
-  std::string claim(StringRef hint) {
-    std::string name = hint.str();
-    while (!taken.insert(name).second)
-      name = formatText("{}_{}", hint, ++suffix);
-    return name;
-  }
-
-private:
-  llvm::StringSet<> taken;
-  unsigned suffix = 0;
-};
 
 /// Writes a function that is new or has changed.
 class FunctionWriter {
@@ -244,6 +229,8 @@ void FunctionWriter::writeInputShapes(StringRef entry) {
       decodeAttribute(wire::findBytes(entry, MapEntry::value))
           .as<AttributeList>()
           .value_or(AttributeList());
+  if (before.empty())
+    return out.view(FunctionDef::attr, entry);
   AttributeList shapes(arguments.size(), Shape());
   for (auto [position, shape] : llvm::zip(positions, before))
     if (position)

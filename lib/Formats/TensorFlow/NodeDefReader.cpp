@@ -7,15 +7,20 @@ using namespace espalier;
 using namespace espalier::tensorflow;
 using wire::Field;
 
-void tensorflow::readGraphInput(GraphLoader &loader, StringRef input) {
-  size_t digits = input.size();
-  while (digits > 0 && llvm::isDigit(input[digits - 1]))
+std::pair<StringRef, unsigned> tensorflow::splitTensorName(StringRef name) {
+  size_t digits = name.size();
+  while (digits > 0 && llvm::isDigit(name[digits - 1]))
     --digits;
   unsigned port = 0;
-  if (digits > 1 && input[digits - 1] == ':' &&
-      !input.substr(digits).getAsInteger(10, port))
-    input = input.take_front(digits - 1);
-  loader.addInput(input, port);
+  if (digits > 1 && name[digits - 1] == ':' &&
+      !name.substr(digits).getAsInteger(10, port))
+    name = name.take_front(digits - 1);
+  return {name, port};
+}
+
+void tensorflow::readGraphInput(GraphLoader &loader, StringRef input) {
+  auto [producer, port] = splitTensorName(input);
+  loader.addInput(producer, port);
 }
 
 Node tensorflow::readNodeDef(GraphLoader &loader, const Field &record,

@@ -13,6 +13,9 @@ namespace espalier::tensorflow {
 /// Lists the nodes that must share a device with this one, as "loc:@name".
 inline constexpr llvm::StringLiteral colocationAttribute = "_class";
 
+/// The node and the port in "node" or "node:1".
+std::pair<StringRef, unsigned> splitTensorName(StringRef name);
+
 /// Adds a data input, spelled as in a NodeDef, to the loader's newest node.
 using InputReader = function_ref<void(GraphLoader &loader, StringRef input)>;
 
