@@ -5,3 +5,5 @@ target_sources(espalier-tests PRIVATE
 target_include_directories(espalier-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(espalier-tests SYSTEM
   PRIVATE ${PROTOZERO_INCLUDE_DIR})
+add_subdirectory(GraphEngine)
+add_subdirectory(ProtoText)

@@ -1,0 +1,3 @@
+if(ESPALIER_PROTOBUF_TEXT)
+  target_sources(espalier-tests PRIVATE ReaderTest.cpp WriterTest.cpp)
+endif()

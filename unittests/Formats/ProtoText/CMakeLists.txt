@@ -1,0 +1,5 @@
+if(ESPALIER_PROTOBUF_TEXT)
+  target_sources(espalier-tests PRIVATE ProtoTextTest.cpp)
+else()
+  target_sources(espalier-tests PRIVATE UnavailableTest.cpp)
+endif()
