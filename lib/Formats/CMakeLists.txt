@@ -16,6 +16,7 @@ target_link_libraries(espalier_formats
   PUBLIC espalier::framework PRIVATE fmt::fmt)
 
 add_subdirectory(GraphEngine)
+add_subdirectory(Onnx)
 add_subdirectory(ProtoText)
 add_subdirectory(SavedModel)
 add_subdirectory(TensorFlow)

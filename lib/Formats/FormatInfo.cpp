@@ -18,6 +18,8 @@ ArrayRef<const FormatInfo *> espalier::allFormats() {
       &graphDefTextFormat,
       &graphEngineFormat,
       &savedModelFormat,
+      &textFormat, &graphDefFormat,    &graphDefTextFormat,
+      &onnxFormat, &graphEngineFormat,
   };
   return formats;
 }
