@@ -8,4 +8,6 @@ if(NOT TARGET espalier::framework)
 endif()
 enable_testing()
 
+add_subdirectory(backend)
+add_subdirectory(first-pass)
 add_subdirectory(plugin)

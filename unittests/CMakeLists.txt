@@ -19,3 +19,9 @@ if(ESPALIER_BUILD_TOOLS)
   add_subdirectory(Tool)
   add_subdirectory(Plugins)
 endif()
+
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME docs.snippets
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/utils/check_snippets.py)
+endif()
