@@ -11,9 +11,15 @@ namespace espalier {
 
 class Attribute;
 
+struct PrintOptions {
+  /// A tensor with more elements is printed as its type alone.
+  uint64_t mostElements = UINT64_MAX;
+};
+
 /// Prints `graph` and all within it, so that parseGraph gives it back.
-void printGraph(const Graph &graph, raw_ostream &os);
-std::string toString(const Graph &graph);
+void printGraph(const Graph &graph, raw_ostream &os,
+                const PrintOptions &options = {});
+std::string toString(const Graph &graph, const PrintOptions &options = {});
 
 /// One attribute value, as the text form spells it.
 std::string toString(const Attribute &attribute);

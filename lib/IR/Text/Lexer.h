@@ -6,6 +6,7 @@
 
 #include "espalier/IR/Attribute.h"
 #include "espalier/IR/GraphStorage.h"
+#include "espalier/IR/Text.h"
 #include "espalier/Support/Diagnostics.h"
 
 #include "llvm/Support/Allocator.h"
@@ -78,7 +79,7 @@ std::vector<NamedAttribute> parseAttributes(Lexer &lexer, unsigned depth = 0);
 void printName(raw_ostream &os, StringRef name);
 void printString(raw_ostream &os, StringRef string);
 void printType(raw_ostream &os, const TensorType &type);
-void printAttributes(raw_ostream &os, ArrayRef<NamedAttribute> attributes);
+void printAttributes(raw_ostream &os, ArrayRef<NamedAttribute> attributes, const PrintOptions &options);
 /// @}
 
 } // namespace espalier::text

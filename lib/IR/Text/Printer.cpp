@@ -26,7 +26,7 @@ struct PrintedGraph {
 
 class Printer {
 public:
-  explicit Printer(raw_ostream &os) : os(os) {}
+  Printer(raw_ostream &os, const PrintOptions &options) : os(os), options(options) {}
 
   void print(const Graph &top);
 
@@ -40,6 +40,7 @@ private:
   void printOperand(OutDataAnchor value, const PrintedGraph &scope);
 
   raw_ostream &os;
+  PrintOptions options;
   /// Explicit, as bodies nest to any depth.
   std::vector<PrintedGraph> scopes;
 };
@@ -137,7 +138,7 @@ void Printer::printNode(Node node) {
   printOutputs(node);
   if (std::vector<NamedAttribute> attributes = node.attrs();
       !attributes.empty())
-    printAttributes(os << ' ', attributes);
+    printAttributes(os << ' ', attributes, options);
   if (!node.device().empty())
     printString(os << " on ", node.device());
   for (size_t pin = 0; pin < pinNames.size(); ++pin)
@@ -201,15 +202,15 @@ void Printer::print(const Graph &top) {
   os << '\n';
 }
 
-void espalier::printGraph(const Graph &graph, raw_ostream &os) {
-  Printer(os).print(graph);
+void espalier::printGraph(const Graph &graph, raw_ostream &os, const PrintOptions &options) {
+  Printer(os, options).print(graph);
 }
 
-std::string espalier::toString(const Graph &graph) {
+std::string espalier::toString(const Graph &graph, const PrintOptions &options) {
   std::string text;
   llvm::raw_string_ostream os(text);
   os.SetBuffered();
-  printGraph(graph, os);
+  printGraph(graph, os, options);
   os.flush();
   return text;
 }

@@ -118,7 +118,7 @@ struct ValuePrinter {
   void operator()(const Shape &value) const { printDims(os << "shape", value); }
   void operator()(const Tensor &value) const {
     printDims(os << toString(value.elementType()), value.shape());
-    if (!value.hasPayload())
+    if (!value.hasPayload() || uint64_t(value.numElements()) > options.mostElements)
       return;
     printPayload(os << '(', value);
     os << ')';
@@ -126,7 +126,7 @@ struct ValuePrinter {
   void operator()(const FunctionRef &value) const {
     printName(os << '@', value.name);
     if (!value.attributes.empty())
-      printAttributes(os, value.attributes);
+      printAttributes(os, value.attributes, options);
   }
   void operator()(const AttributeList &items) const {
     llvm::ListSeparator comma;
@@ -142,17 +142,18 @@ struct ValuePrinter {
   }
 
   raw_ostream &os;
+  PrintOptions options;
 };
 
 } // namespace
 
 void text::printAttributes(raw_ostream &os,
-                           ArrayRef<NamedAttribute> attributes) {
+                           ArrayRef<NamedAttribute> attributes, const PrintOptions &options) {
   llvm::ListSeparator comma;
   os << '{';
   for (const NamedAttribute &attribute : attributes) {
     printName(os << comma, attribute.name);
-    attribute.value.visit(ValuePrinter{os << " = "});
+    attribute.value.visit(ValuePrinter{os << " = ", options});
   }
   os << '}';
 }
@@ -160,6 +161,6 @@ void text::printAttributes(raw_ostream &os,
 std::string espalier::toString(const Attribute &attribute) {
   std::string spelling;
   llvm::raw_string_ostream os(spelling);
-  attribute.visit(ValuePrinter{os});
+  attribute.visit(ValuePrinter{os, {}});
   return spelling;
 }
