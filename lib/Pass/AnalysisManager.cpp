@@ -3,6 +3,8 @@
 #include "espalier/IR/Graph.h"
 #include "espalier/Pass/Instrumentation.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 #include <mutex>
 
 using namespace espalier;
@@ -47,12 +49,12 @@ AnalysisManager::getErased(StringRef name, Graph &graph,
     return entry.result.get();
   if (std::exchange(entry.beingComputed, true))
     return makeError("the analysis " + quote(name) + " depends on itself");
+  auto done = llvm::make_scope_exit([&] { entry.beingComputed = false; });
 
   entry.result.reset();
   auto start = std::chrono::steady_clock::now();
   Expected<Result> result = compute();
   Milliseconds time = std::chrono::steady_clock::now() - start;
-  entry.beingComputed = false;
   for (Instrumentation *instrumentation : state->instrumentations)
     instrumentation->afterAnalysis(name, graph, time);
 

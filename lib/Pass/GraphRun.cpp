@@ -11,27 +11,45 @@ using Clock = std::chrono::steady_clock;
 
 GraphRun::GraphRun(Step &step, Graph &graph, GraphResult &result)
     : PassContext(graph, step.analyses), step(step), result(result),
-      pass(step.passes.front()), numNodes(graph.numNodes()) {
+      pass(step.passes.front()), numNodes(graph.numNodes()), firstNewNode(graph.nodeIdLimit()) {
   result.outcomes.resize(step.passes.size());
 }
 
 void GraphRun::run() {
-  if (shouldStop())
-    return;
-  Pass &first = *step.passes.front();
-  bool walks = first.asNodePass();
-  if (step.hooks.watchesRewrites())
-    recorder.emplace(graph(),
-                     !walks &&
-                         !static_cast<GraphPass &>(first).runsOnNestedGraphs(),
-                     step.hooks);
-  if (walks)
-    walk();
-  else
-    runGraphPass(static_cast<GraphPass &>(first));
+  try {
+    if (!shouldStop())
+      runPasses();
+  } catch (const std::exception &exception) {
+    failByException(Twine("threw an exception: ") + exception.what());
+  } catch (...) {
+    failByException("threw an exception");
+  }
   if (recorder)
     recorder->end();
   reportProgress(1);
+}
+
+void GraphRun::runPasses() {
+  Pass &first = *step.passes.front();
+  auto *graphPass =
+      first.asNodePass() ? nullptr : static_cast<GraphPass *>(&first);
+  if (step.hooks.watchesRewrites())
+    recorder.emplace(graph(), graphPass && !graphPass->runsOnNestedGraphs(),
+                     step.hooks);
+  if (graphPass)
+    runGraphPass(*graphPass);
+  else
+    walk();
+}
+
+void GraphRun::failByException(const Twine &message) {
+  fail(makeError(message));
+  // Each edit is whole, but a node that nothing uses yet may be half built.
+  for (uint32_t index = graph().nodeIdLimit(); index-- > firstNewNode;)
+    if (Node node = graph().node(NodeId(index));
+        !node.isErased() && node.outControl().empty() &&
+        !node.is(Trait::NetOutput))
+      node.erase();
 }
 
 void GraphRun::runGraphPass(GraphPass &graphPass) {
@@ -87,6 +105,7 @@ void GraphRun::visit(size_t passIndex, Node node, bool timed) {
   if (recorder && !rewrite(node, ""))
     return;
   current = node;
+  firstNewNode = graph().nodeIdLimit();
   PassOutcome &outcome = result.outcomes[passIndex];
   MutationCounts before = graph().mutations();
   Clock::time_point start = timed ? Clock::now() : Clock::time_point();
@@ -115,7 +134,7 @@ void GraphRun::reportProgress(double fraction) {
 }
 
 std::string GraphRun::whereabouts() const {
-  std::string where = "pass " + quote(pass->name());
+  std::string where = describe(pass);
   if (!graph().isMain())
     where += " in " + describe(graph());
   if (current && !current.isErased())
@@ -124,6 +143,7 @@ std::string GraphRun::whereabouts() const {
 }
 
 bool GraphRun::rewrite(Node subject, const Twine &why) {
+  firstNewNode = graph().nodeIdLimit();
   return !recorder || recorder->begin(*pass, subject, why);
 }
 

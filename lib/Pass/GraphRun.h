@@ -44,6 +44,8 @@ public:
   bool shouldStop() override;
 
 private:
+  void runPasses();
+  void failByException(const Twine &message);
   void runGraphPass(GraphPass &graphPass);
   void walk();
   void visit(size_t passIndex, Node node, bool timed);
@@ -60,6 +62,8 @@ private:
   Node current;
   uint64_t numNodes;
   uint64_t reportedNodes = 0;
+  /// The nodes from this index on were added by the current rewrite.
+  uint32_t firstNewNode;
   std::optional<RewriteRecorder> recorder;
 };
 

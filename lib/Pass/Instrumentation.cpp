@@ -1,6 +1,15 @@
 #include "espalier/Pass/Instrumentation.h"
 
+#include "espalier/Pass/Pass.h"
+
 using namespace espalier;
+
+std::string espalier::describe(ArrayRef<const Pass *> passes) {
+  std::vector<std::string> names;
+  for (const Pass *pass : passes)
+    names.push_back(quote(pass->name()));
+  return (names.size() == 1 ? "pass " : "passes ") + listSome(names);
+}
 
 Instrumentation::~Instrumentation() = default;
 
@@ -21,7 +30,9 @@ Error Instrumentation::afterStep(ArrayRef<PassOutcome>, Graph &) {
   return Error::success();
 }
 
-void Instrumentation::stepFailed(ArrayRef<const Pass *>, Graph &, StringRef) {}
+Error Instrumentation::stepFailed(ArrayRef<const Pass *>, Graph &, StringRef) {
+  return Error::success();
+}
 
 void Instrumentation::afterAnalysis(StringRef, const Graph &, Milliseconds) {}
 

@@ -8,6 +8,7 @@
 #include "Support/Format.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace espalier;
@@ -26,17 +27,25 @@ public:
   Error run(PassManager &pipeline);
 
 private:
-  Error runSequence(ArrayRef<PipelineElement> elements);
+  using Elements = ArrayRef<const PipelineElement *>;
+
+  /// The passes and fixed points of `pipeline`. A name is only a shorthand, so
+  /// a walk is shared across the edge of a named pipeline.
+  static std::vector<const PipelineElement *>
+  flatten(const PassManager &pipeline);
+
   Error runFixpoint(const PipelineElement &fixpoint);
   /// Runs the first element, with the node passes that share its walk, and
   /// drops them from `elements`.
-  Error runFront(ArrayRef<PipelineElement> &elements);
+  Error runFront(Elements &elements);
   Error runStep(ArrayRef<Pass *> passes);
-  Error runOnAllGraphs(ArrayRef<Pass *> passes,
-                       std::vector<PassOutcome> &outcomes);
+  Error reportFailure(ArrayRef<const Pass *> passes, Error failure);
+  Error runOnAllGraphs(Step &step, std::vector<PassOutcome> &outcomes);
   Error runOnLevel(Step &step, ArrayRef<Graph *> level,
                    std::vector<PassOutcome> &outcomes);
-  bool isWorthThreads(const Step &step, ArrayRef<Graph *> level) const;
+  bool isWorthThreads(ArrayRef<Graph *> level) const;
+  /// Calls `work` on this thread and on others, at most `most` times in all.
+  void runOnThreads(size_t most, function_ref<void()> work);
 
   Graph &graph;
   AnalysisManager &analyses;
@@ -59,44 +68,49 @@ Error PipelineRunner::run(PassManager &pipeline) {
   if (Error error =
           hooks.check(&Instrumentation::beforePipeline, pipeline, graph))
     return error;
-  return runSequence(pipeline.elements);
-}
-
-Error PipelineRunner::runSequence(ArrayRef<PipelineElement> elements) {
-  while (!elements.empty())
-    if (Error error = runFront(elements))
+  std::vector<const PipelineElement *> elements = flatten(pipeline);
+  for (Elements rest = elements; !rest.empty();)
+    if (Error error = runFront(rest))
       return error;
   return Error::success();
 }
 
-Error PipelineRunner::runFront(ArrayRef<PipelineElement> &elements) {
-  const PipelineElement &first = elements.front();
-  if (first.kind != Kind::Pass) {
+std::vector<const PipelineElement *>
+PipelineRunner::flatten(const PassManager &pipeline) {
+  std::vector<const PipelineElement *> flat;
+  for (const PipelineElement &element : pipeline.elements) {
+    if (element.kind == Kind::Named)
+      llvm::append_range(flat, flatten(element.body));
+    else
+      flat.push_back(&element);
+  }
+  return flat;
+}
+
+Error PipelineRunner::runFront(Elements &elements) {
+  const PipelineElement *first = elements.front();
+  if (first->kind == Kind::Fixpoint) {
     elements = elements.drop_front();
-    return first.kind == Kind::Fixpoint ? runFixpoint(first)
-                                        : runSequence(first.body.elements);
+    return runFixpoint(*first);
   }
 
-  auto isNodePass = [](const PipelineElement &element) {
-    return element.pass && element.pass->asNodePass();
+  auto isNodePass = [](const PipelineElement *element) {
+    return element->pass && element->pass->asNodePass();
   };
   size_t count = 1;
   if (options.shareWalks && isNodePass(first))
     count =
         std::min(elements.take_while(isNodePass).size(), Worklist::maxPasses);
   SmallVector<Pass *> passes;
-  for (const PipelineElement &element : elements.take_front(count))
-    if (hooks.shouldRun(*element.pass))
-      passes.push_back(element.pass.get());
-  for (Pass *pass : passes)
-    pass->selectRules(
-        [&](StringRef rule) { return hooks.shouldRunRule(*pass, rule); });
+  for (const PipelineElement *element : elements.take_front(count))
+    if (hooks.shouldRun(*element->pass))
+      passes.push_back(element->pass.get());
   elements = elements.drop_front(count);
   return passes.empty() ? Error::success() : runStep(passes);
 }
 
 Error PipelineRunner::runFixpoint(const PipelineElement &fixpoint) {
-  ArrayRef<PipelineElement> body = fixpoint.body.elements;
+  std::vector<const PipelineElement *> body = flatten(fixpoint.body);
   unsigned maxRounds =
       fixpoint.maxRounds.value_or(PassManager::defaultMaxRounds);
   // Done once every element has seen the graph as it is, even in mid-round.
@@ -104,7 +118,7 @@ Error PipelineRunner::runFixpoint(const PipelineElement &fixpoint) {
   size_t roundStart = 0;
   for (unsigned round = 0; round < maxRounds; ++round) {
     roundStart = changers.size();
-    for (ArrayRef<PipelineElement> rest = body;
+    for (Elements rest = body;
          !rest.empty() && unchanged < body.size();) {
       size_t left = rest.size();
       size_t changes = changers.size();
@@ -121,8 +135,8 @@ Error PipelineRunner::runFixpoint(const PipelineElement &fixpoint) {
   for (const Pass *pass : llvm::drop_begin(changers, roundStart))
     if (!llvm::is_contained(names, quote(pass->name())))
       names.push_back(quote(pass->name()));
-  return formatError("no fixed point after {}; still changing the graph: {}",
-                     counted(maxRounds, "round"), listSome(names));
+  return reportFailure({}, formatError("no fixed point after {}; still changing the graph: {}",
+                     counted(maxRounds, "round"), listSome(names)));
 }
 
 /// Turns the sampled times of a walk into shares of its wall time, and gives
@@ -152,7 +166,8 @@ Error PipelineRunner::runStep(ArrayRef<Pass *> passes) {
     outcomes.push_back({pass, {}, {}});
   auto start = std::chrono::steady_clock::now();
   MutationCounts before = graph.allMutations();
-  Error error = runOnAllGraphs(passes, outcomes);
+  Step step{passes, analyses, hooks, numSteps++};
+  Error error = runOnAllGraphs(step, outcomes);
   if (!error) {
     apportion(outcomes, std::chrono::steady_clock::now() - start,
               graph.allMutations() - before);
@@ -161,19 +176,31 @@ Error PipelineRunner::runStep(ArrayRef<Pass *> passes) {
         changers.push_back(outcome.pass);
     error = hooks.check(&Instrumentation::afterStep, outcomes, graph);
   }
-  return llvm::handleErrors(std::move(error),
-                            [&](std::unique_ptr<llvm::ErrorInfoBase> failure) {
-                              hooks.tell(&Instrumentation::stepFailed, view,
-                                         graph, failure->message());
-                              return Error(std::move(failure));
-                            });
+  if (step.cancelled)
+    return error;
+  return reportFailure(view, std::move(error));
 }
 
-Error PipelineRunner::runOnAllGraphs(ArrayRef<Pass *> passes,
+Error PipelineRunner::reportFailure(ArrayRef<const Pass *> passes,
+                                    Error failure) {
+  std::vector<std::string> messages;
+  failure = llvm::handleErrors(
+      std::move(failure), [&](std::unique_ptr<llvm::ErrorInfoBase> cause) {
+        messages.push_back(cause->message());
+        return Error(std::move(cause));
+      });
+  if (!failure)
+    return failure;
+  return llvm::joinErrors(std::move(failure),
+                          hooks.check(&Instrumentation::stepFailed, passes,
+                                      graph, llvm::join(messages, "\n")));
+}
+
+Error PipelineRunner::runOnAllGraphs(Step &step,
                                      std::vector<PassOutcome> &outcomes) {
-  Step step{passes, analyses, hooks, numSteps++};
-  bool nested = passes.front()->asNodePass() ||
-                static_cast<GraphPass *>(passes.front())->runsOnNestedGraphs();
+  Pass *first = step.passes.front();
+  bool nested = first->asNodePass() ||
+                static_cast<GraphPass *>(first)->runsOnNestedGraphs();
   std::vector<std::vector<Graph *>> levels;
   for (std::vector<Graph *> level = {&graph}; !level.empty();) {
     std::vector<Graph *> deeper;
@@ -191,34 +218,53 @@ Error PipelineRunner::runOnAllGraphs(ArrayRef<Pass *> passes,
   return Error::success();
 }
 
-bool PipelineRunner::isWorthThreads(const Step &step,
-                                    ArrayRef<Graph *> level) const {
-  return options.threads != 1 && level.size() > 1 && !hooks.watchesRewrites() &&
-         llvm::all_of(step.passes, [](Pass *pass) { return pass->isLocal(); });
+bool PipelineRunner::isWorthThreads(ArrayRef<Graph *> level) const {
+  if (options.threads == 1 || level.size() < 2 || hooks.watchesRewrites())
+    return false;
+  // One thread is busy with the largest graph in any case.
+  uint64_t total = 0;
+  uint64_t largest = 0;
+  for (const Graph *one : level) {
+    total += one->numNodes();
+    largest = std::max<uint64_t>(largest, one->numNodes());
+  }
+  return total - largest >= options.minNodesForThreads;
+}
+
+void PipelineRunner::runOnThreads(size_t most, function_ref<void()> work) {
+  constexpr unsigned maxThreads = 256;
+  llvm::ThreadPoolStrategy strategy =
+      llvm::hardware_concurrency(std::min(options.threads, maxThreads));
+  size_t count = std::min<size_t>(strategy.compute_thread_count(), most);
+  if (count < 2)
+    return work();
+  if (!pool)
+    pool = std::make_unique<ThreadPool>(strategy);
+  for (; count > 1; --count)
+    pool->async(work);
+  work();
+  pool->wait();
 }
 
 Error PipelineRunner::runOnLevel(Step &step, ArrayRef<Graph *> level,
                                  std::vector<PassOutcome> &outcomes) {
+  bool local =
+      llvm::all_of(step.passes, [](Pass *pass) { return pass->isLocal(); });
   std::vector<GraphResult> results(level.size());
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t index = next++; index < level.size(); index = next++) {
       GraphRun(step, *level[index], results[index]).run();
-      if (results[index].error)
-        next = level.size();
+      // Local passes finish the level, so that what a failure leaves behind
+      // does not depend on how far the other threads had come.
+      if (results[index].error && !local)
+        return;
     }
   };
-  if (isWorthThreads(step, level)) {
-    llvm::ThreadPoolStrategy strategy =
-        llvm::hardware_concurrency(options.threads);
-    if (!pool)
-      pool = std::make_unique<ThreadPool>(strategy);
-    for (unsigned count = strategy.compute_thread_count(); count > 0; --count)
-      pool->async(work);
-    pool->wait();
-  } else {
+  if (local && isWorthThreads(level))
+    runOnThreads(level.size(), work);
+  else
     work();
-  }
 
   std::optional<Error> firstError;
   Node lastOwner;

@@ -36,21 +36,38 @@ void RewriteRecorder::end() {
   if (record.changes.any())
     hooks.afterRewrite(record);
   record.removed.clear();
-  heirs.clear();
+  fates.clear();
   lastRemoved = {};
+}
+
+RewriteRecord::Removal &RewriteRecorder::removalOf(Node node, Fate &fate) {
+  if (!fate.removal) {
+    fate.removal = record.removed.size();
+    RewriteRecord::Removal &removal = record.removed.emplace_back();
+    // By now the subject may have handed its name to its replacement.
+    removal.node = node == subject ? record.subject : node.label();
+    removal.op = node.op().str();
+    for (OutDataAnchor value : node.outputs())
+      if (!value.name().empty())
+        removal.values.push_back(value.name().str());
+  }
+  RewriteRecord::Removal &removal = record.removed[*fate.removal];
+  if (fate.heir && !fate.heir.isErased())
+    removal.replacement = fate.heir.label();
+  return removal;
 }
 
 void RewriteRecorder::edgeAdded(Node from, Node to) {
   auto [former, reader] = std::exchange(lastRemoved, {});
-  if (reader == to)
-    heirs.try_emplace({to.graph().serial(), former.id()}, from);
+  if (reader != to || former == from || former.isErased())
+    return;
+  Fate &fate = fateOf(former);
+  if (!fate.heir)
+    fate.heir = from;
+  if (!former.hasUses() && former.outControl().empty())
+    removalOf(former, fate);
 }
 
 void RewriteRecorder::nodeErasing(Node node) {
-  auto heir = heirs.find({node.graph().serial(), node.id()});
-  bool replaced = heir != heirs.end() && !heir->second.isErased();
-  // By now the subject may have handed its name to its replacement.
-  record.removed.push_back({node == subject ? record.subject : node.label(),
-                            node.op().str(),
-                            replaced ? heir->second.label() : ""});
+  removalOf(node, fateOf(node)).erased = true;
 }

@@ -24,6 +24,16 @@ public:
   void end();
 
 private:
+  struct Fate {
+    /// Who took over the node's readers.
+    Node heir;
+    /// Its place in `record.removed`.
+    std::optional<size_t> removal;
+  };
+
+  Fate &fateOf(Node node) { return fates[{node.graph().serial(), node.id()}]; }
+  RewriteRecord::Removal &removalOf(Node node, Fate &fate);
+
   void nodeErasing(Node node) override;
   void edgeRemoved(Node from, Node to) override { lastRemoved = {from, to}; }
   void edgeAdded(Node from, Node to) override;
@@ -39,8 +49,8 @@ private:
   MutationCounts before;
   Node subject;
   std::pair<Node, Node> lastRemoved;
-  /// By a graph's serial and a node's id: who took over that node's readers.
-  std::map<std::pair<uint64_t, NodeId>, Node> heirs;
+  /// By a graph's serial and a node's id.
+  std::map<std::pair<uint64_t, NodeId>, Fate> fates;
 };
 
 } // namespace espalier::detail

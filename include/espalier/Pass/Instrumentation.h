@@ -29,11 +29,15 @@ struct PassOutcome {
 
 /// One rewrite that changed a graph: see PassContext::rewrite.
 struct RewriteRecord {
+  /// A node that was erased, or that lost all its readers to another.
   struct Removal {
     std::string node;
     std::string op;
+    /// The names of its outputs, where the format gives them any.
+    std::vector<std::string> values;
     /// The node that took over its readers, if one did.
     std::string replacement;
+    bool erased = false;
   };
 
   const Pass *pass = nullptr;
@@ -55,6 +59,9 @@ struct Progress {
   uint64_t total = 0;
 };
 
+/// "pass 'a'" or "passes 'a', 'b'", for messages.
+std::string describe(ArrayRef<const Pass *> passes);
+
 /// A pipeline runs in steps. A step is one graph pass, or adjacent node passes
 /// on their shared walk, over all graphs of the model.
 ///
@@ -74,8 +81,9 @@ public:
   virtual Error beforeStep(ArrayRef<const Pass *> passes, Graph &graph);
   virtual Error afterStep(ArrayRef<PassOutcome> outcomes, Graph &graph);
 
-  /// A pass failed, or a hook refused its result.
-  virtual void stepFailed(ArrayRef<const Pass *> passes, Graph &graph,
+  /// A pass failed, or a hook refused its result. `passes` is empty if what
+  /// failed is a fixed point. An error is added to the one in `message`.
+  virtual Error stepFailed(ArrayRef<const Pass *> passes, Graph &graph,
                           StringRef message);
 
   virtual void afterAnalysis(StringRef name, const Graph &graph,

@@ -46,10 +46,11 @@ public:
     return given;
   }
 
-  /// The parts of the pass that can be left out by name, as in a PatternPass.
-  virtual std::vector<StringRef> ruleNames() const { return {}; }
-  /// Called before each step with what the instrumentations say about them.
-  virtual void selectRules(function_ref<bool(StringRef rule)>) {}
+  /// The name and those options, as a pipeline spells them.
+  std::string toString() const;
+
+  /// For a pass made of named rules: the names that its option `skip` takes.
+  virtual std::vector<std::string> ruleNames() const { return {}; }
 
   virtual NodePass *asNodePass() { return nullptr; }
 

@@ -22,6 +22,9 @@ struct RunOptions {
   /// For local passes on bodies and functions; 0 is one per core. The result
   /// does not depend on it.
   unsigned threads = 1;
+  /// Threads are used only if they can take over this many nodes of a step.
+  /// Less is done sooner than they start.
+  uint64_t minNodesForThreads = 8192;
   /// If false, each node pass walks alone, and so is a step of its own.
   bool shareWalks = true;
 };
@@ -44,6 +47,10 @@ public:
   /// The string that parses to this pipeline.
   std::string toString() const;
 
+  /// The same with named pipelines and aliases spelled out, and with only the
+  /// passes that `include` accepts, if it is given.
+  std::string toExpandedString(function_ref<bool(const Pass &)> include = {}) const;
+
   /// `spelling` is what toString shows, if the pass goes by an alias.
   void add(StringRef name, std::unique_ptr<Pass> pass, StringRef spelling = {});
 
@@ -64,9 +71,14 @@ public:
 
   /// Every pass, in the order in which it first runs.
   std::vector<const Pass *> passes() const;
+  std::vector<Pass *> passes();
+
+  /// The passes called `name`, and those within a named pipeline called so.
+  std::vector<const Pass *> passesNamed(StringRef name) const;
 
   /// An error names the pass, the node and the cause. The graph is then
-  /// consistent, with the rewrites that were made so far.
+  /// consistent, with the rewrites that were made so far. An exception that
+  /// leaves a pass becomes such an error.
   Error run(Graph &graph, const RunOptions &options = {});
   Error run(Graph &graph, AnalysisManager &analyses,
             const RunOptions &options = {});
