@@ -26,6 +26,16 @@ espalier_add_library(framework
   IR/Text/ValuePrinter.cpp
   IR/Type.cpp
   IR/Verifier.cpp
+  Instrumentation/Bisect.cpp
+  Instrumentation/GraphPrinter.cpp
+  Instrumentation/InterfaceSnapshot.cpp
+  Instrumentation/Keep.cpp
+  Instrumentation/PassSelection.cpp
+  Instrumentation/Progress.cpp
+  Instrumentation/Remarks.cpp
+  Instrumentation/Reproducer.cpp
+  Instrumentation/Statistics.cpp
+  Instrumentation/VerifyEach.cpp
   Pass/AnalysisManager.cpp
   Pass/GraphRun.cpp
   Pass/Instrumentation.cpp

@@ -49,10 +49,14 @@ std::string Node::label() const {
   return formatText("%{}", id().index());
 }
 
+std::string espalier::describeNode(StringRef label, StringRef op) {
+  std::string quoted = quote(op);
+  return formatText("{} ({})", quote(label),
+                    StringRef(quoted).drop_front().drop_back());
+}
+
 std::string espalier::describe(Node node) {
-  std::string op = quote(node.op());
-  return formatText("{} ({})", quote(node.label()),
-                    StringRef(op).drop_front().drop_back());
+  return describeNode(node.label(), node.op());
 }
 
 void Node::setOp(StringRef newOp) const {

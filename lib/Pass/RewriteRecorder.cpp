@@ -7,6 +7,10 @@ static std::vector<Graph *> watched(Graph &graph, bool nested) {
   return nested ? graph.allGraphs() : std::vector<Graph *>{&graph};
 }
 
+static std::string describeIfNested(const Graph &graph) {
+  return graph.isMain() ? "" : describe(graph);
+}
+
 RewriteRecorder::RewriteRecorder(Graph &graph, bool nested,
                                  Instrumentation &hooks)
     : graph(graph), nested(nested), hooks(hooks), before(countChanges()) {
@@ -24,7 +28,7 @@ bool RewriteRecorder::begin(const Pass &pass, Node newSubject,
   end();
   subject = newSubject;
   record.pass = &pass;
-  record.graph = subject ? &subject.graph() : &graph;
+  record.graph = describeIfNested(subject ? subject.graph() : graph);
   record.subject = subject ? subject.label() : "";
   record.reason = why.str();
   return hooks.allowRewrite(pass);
@@ -44,6 +48,7 @@ RewriteRecord::Removal &RewriteRecorder::removalOf(Node node, Fate &fate) {
   if (!fate.removal) {
     fate.removal = record.removed.size();
     RewriteRecord::Removal &removal = record.removed.emplace_back();
+    removal.graph = describeIfNested(node.graph());
     // By now the subject may have handed its name to its replacement.
     removal.node = node == subject ? record.subject : node.label();
     removal.op = node.op().str();

@@ -353,6 +353,8 @@ private:
 
 /// "'name' (Op)", for messages.
 std::string describe(Node node);
+/// The same for a node that may be gone.
+std::string describeNode(StringRef label, StringRef op);
 
 } // namespace espalier
 

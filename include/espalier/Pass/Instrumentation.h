@@ -31,6 +31,8 @@ struct PassOutcome {
 struct RewriteRecord {
   /// A node that was erased, or that lost all its readers to another.
   struct Removal {
+    /// As in the record.
+    std::string graph;
     std::string node;
     std::string op;
     /// The names of its outputs, where the format gives them any.
@@ -41,7 +43,9 @@ struct RewriteRecord {
   };
 
   const Pass *pass = nullptr;
-  const Graph *graph = nullptr;
+  /// The subject's body or function, in words, as the rewrite may erase it.
+  /// Empty for the main graph.
+  std::string graph;
   /// The node that the pass was looking at. May be empty, as may `reason`.
   std::string subject;
   std::string reason;
