@@ -108,7 +108,8 @@ Error Arguments::parse(ArrayRef<StringRef> words) {
   if (beforeEnd.size() < words.size())
     llvm::append_range(plain, words.drop_front(beforeEnd.size() + 1));
 
-  if (plain.size() < positionals.size())
+  if (plain.size() < positionals.size() &&
+      llvm::none_of(seen, [](const Option *one) { return one->standsAlone; }))
     return makeError(positionals[plain.size()].first + " is missing");
   if (plain.size() > positionals.size())
     return makeError("unexpected argument " + quote(plain[positionals.size()]));

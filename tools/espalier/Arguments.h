@@ -28,6 +28,8 @@ public:
     StringRef section;
     bool repeats = false;
     Handler handle;
+    /// Whether the positional arguments may be left out when it is given.
+    bool standsAlone = false;
   };
 
   /// A required argument that is known by its position.

@@ -6,6 +6,7 @@ add_executable(espalier
   ModelJob.cpp
   Opt.cpp
   Passes.cpp
+  PipelineJob.cpp
 )
 espalier_configure_target(espalier)
 add_executable(espalier::tool ALIAS espalier)

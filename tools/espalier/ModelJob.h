@@ -26,6 +26,7 @@ public:
   /// Writes the report.
   Error finish();
 
+  StringRef modelPath() const { return path; }
   Model &model() { return *loaded; }
   Graph &graph() { return loaded->graph(); }
   const Interface &interface() const { return names; }

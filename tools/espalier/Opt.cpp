@@ -3,10 +3,10 @@
 
 #include "Command.h"
 #include "ModelJob.h"
+#include "PipelineJob.h"
 
 #include "espalier/IR/Size.h"
 #include "espalier/IR/Text.h"
-#include "espalier/Pass/PassManager.h"
 
 #include <fmt/core.h>
 
@@ -26,12 +26,12 @@ public:
   Status run(const PassRegistry &registry) override;
 
 private:
-  Error optimize(PassManager &pipeline);
+  Error optimize();
   Expected<uint64_t> write();
 
   ModelJob job;
+  PipelineJob pipeline;
   std::optional<std::string> output;
-  std::optional<std::string> passes;
 };
 
 } // namespace
@@ -43,10 +43,9 @@ void OptCommand::declare(Arguments &arguments) {
               "gets the text form, and '-' prints that",
               output)
       .shortName = "-o";
-  arguments.option("--passes", "PIPELINE",
-                   "What to run instead of 'default'; see 'espalier passes'",
-                   passes);
+  pipeline.declarePipeline(arguments);
   job.declare(arguments);
+  pipeline.declareDebugging(arguments);
 }
 
 Expected<uint64_t> OptCommand::write() {
@@ -75,15 +74,11 @@ static void printChange(StringRef what, uint64_t before, uint64_t after) {
   llvm::errs() << line + "\n";
 }
 
-Error OptCommand::optimize(PassManager &pipeline) {
+Error OptCommand::optimize() {
   GraphSize before = measure(job.graph());
   if (Error error = job.cut())
     return error;
-
-  RunOptions options;
-  options.warn = printWarning;
-  options.instrumentations = {&job.timing()};
-  if (Error error = pipeline.run(job.graph(), options))
+  if (Error error = pipeline.run(job))
     return error;
 
   Expected<uint64_t> bytes =
@@ -98,17 +93,22 @@ Error OptCommand::optimize(PassManager &pipeline) {
 }
 
 Status OptCommand::run(const PassRegistry &registry) {
-  if (!output)
+  if (!output && pipeline.replays())
+    output = "-";
+  if (!output && !pipeline.onlyPrints())
     return report(makeError("-o OUT is missing"), Misused);
-  Expected<PassManager> pipeline =
-      PassManager::parse(passes.value_or("default"), registry);
-  if (!pipeline)
-    return report(pipeline.takeError(), Misused);
+  if (Error error = pipeline.prepare(registry, job))
+    return report(std::move(error), Misused);
+  if (pipeline.onlyPrints()) {
+    llvm::outs() << pipeline.expandedPipeline() << '\n';
+    return Done;
+  }
+
   if (Error error = job.load(registry))
     return report(std::move(error));
-  if (Error error = optimize(*pipeline))
-    return report(std::move(error));
-  return Done;
+  Error error = optimize();
+  pipeline.printTables(job);
+  return error ? report(std::move(error)) : Done;
 }
 
 std::unique_ptr<Command> tool::makeOptCommand() {
