@@ -1,8 +1,9 @@
 #include "espalier/Testing/Testing.h"
 
+#include "Diff.h"
+
 #include "espalier/IR/Text.h"
 #include "espalier/IR/Verifier.h"
-#include "espalier/Pass/Instrumentation.h"
 #include "espalier/Pass/PassManager.h"
 
 using namespace espalier;
@@ -10,21 +11,17 @@ using ::testing::AssertionFailure;
 using ::testing::AssertionResult;
 using ::testing::AssertionSuccess;
 
-namespace {
-
-struct VerifyEachStep final : Instrumentation {
-  Error afterStep(ArrayRef<PassOutcome>, Graph &graph) override {
-    return verify(graph);
-  }
-};
-
-} // namespace
+/// Whether the first word after any comments is the version mark.
+static bool hasVersionMark(StringRef text) {
+  while ((text = text.ltrim()).consume_front("#"))
+    text = text.split('\n').second;
+  return text.consume_front("espalier ") && !text.ltrim().consume_front("=");
+}
 
 std::unique_ptr<Graph> espalier::graphFrom(StringRef text,
                                            const OpSetLookup &opSets) {
-  bool marked = text.ltrim().consume_front("espalier ");
   auto graph =
-      parseGraph(marked ? text.str() : ("espalier 1 " + text).str(), opSets);
+      parseGraph(hasVersionMark(text) ? text.str() : ("espalier 1 " + text).str(), opSets);
   if (graph)
     return std::move(*graph);
   ADD_FAILURE() << llvm::toString(graph.takeError());
@@ -50,32 +47,6 @@ AssertionResult espalier::failsWith(Error error,
   return AssertionSuccess();
 }
 
-/// Marks the lines that only `expected` has with '-', and those that only
-/// `actual` has with '+'.
-static std::string diffLines(StringRef expected, StringRef actual) {
-  SmallVector<StringRef> old;
-  SmallVector<StringRef> fresh;
-  expected.rtrim().split(old, '\n');
-  actual.rtrim().split(fresh, '\n');
-  std::string diff;
-  ArrayRef<StringRef> rest = fresh;
-  for (StringRef line : old) {
-    ArrayRef<StringRef> added =
-        rest.take_until([&](StringRef other) { return other == line; });
-    if (added.size() == rest.size()) {
-      diff += ("- " + line + "\n").str();
-      continue;
-    }
-    for (StringRef other : added)
-      diff += ("+ " + other + "\n").str();
-    diff += ("  " + line + "\n").str();
-    rest = rest.drop_front(added.size() + 1);
-  }
-  for (StringRef other : rest)
-    diff += ("+ " + other + "\n").str();
-  return diff;
-}
-
 AssertionResult espalier::matches(const Graph &graph, StringRef expected) {
   if (AssertionResult sound = succeeds(verify(graph)); !sound)
     return sound;
@@ -91,7 +62,7 @@ AssertionResult espalier::matches(const Graph &graph, StringRef expected) {
   if (wanted == actual)
     return AssertionSuccess();
   return AssertionFailure() << "the graph differs (- expected, + actual):\n"
-                            << diffLines(wanted, actual);
+                            << detail::diffLines(wanted, actual);
 }
 
 std::unique_ptr<Graph> PassTester::parse(StringRef text) const {
@@ -105,7 +76,7 @@ Error PassTester::run(StringRef pipeline, Graph &graph) {
   Expected<PassManager> manager = PassManager::parse(pipeline, registry);
   if (!manager)
     return manager.takeError();
-  VerifyEachStep verifier;
+  VerifyEach verifier(verification);
   RunOptions options;
   options.warn = [&](StringRef message) { warnings.push_back(message.str()); };
   options.instrumentations = {&verifier};

@@ -15,6 +15,7 @@
 #ifndef ESPALIER_TESTING_TESTING_H
 #define ESPALIER_TESTING_TESTING_H
 
+#include "espalier/Instrumentation/VerifyEach.h"
 #include "espalier/Pass/PassRegistry.h"
 
 #include <gtest/gtest.h>
@@ -41,7 +42,7 @@ public:
   /// As graphFrom, with the ops of `registry` and `opSets`.
   std::unique_ptr<Graph> parse(StringRef text) const;
 
-  /// Runs `pipeline`, verifying the graph after each step.
+  /// Runs `pipeline`, verifying the graph after each step as VerifyEach does.
   Error run(StringRef pipeline, Graph &graph);
 
   ::testing::AssertionResult rewrites(StringRef pipeline, StringRef before,
@@ -53,6 +54,7 @@ public:
 
   PassRegistry registry;
   OpSetLookup opSets;
+  VerifyOptions verification;
   /// Those of the last run.
   std::vector<std::string> warnings;
 };
