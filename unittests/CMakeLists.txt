@@ -6,15 +6,26 @@ add_executable(espalier-tests)
 espalier_configure_target(espalier-tests)
 target_include_directories(espalier-tests PRIVATE .)
 target_link_libraries(espalier-tests PRIVATE
-  espalier::formats espalier::passes espalier::testing GTest::gtest_main)
+  espalier::passes espalier::testing GTest::gtest_main)
 if(ESPALIER_PRECOMPILE_HEADERS)
   target_precompile_headers(espalier-tests PRIVATE <gtest/gtest.h>)
 endif()
 gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
 
+# The other tests use the formats' op sets. These are all that the preset tsan
+# builds.
+if(NOT ESPALIER_BUILD_FORMATS)
+  target_sources(espalier-tests PRIVATE Pass/ParallelTest.cpp)
+  return()
+endif()
+
+target_link_libraries(espalier-tests PRIVATE espalier::formats)
 add_subdirectory(Formats)
+add_subdirectory(Instrumentation)
+add_subdirectory(Pass)
 add_subdirectory(Passes)
 add_subdirectory(Rewrite)
+add_subdirectory(Testing)
 if(ESPALIER_BUILD_TOOLS)
   add_subdirectory(Tool)
   add_subdirectory(Plugins)

@@ -10,7 +10,8 @@ using namespace espalier;
 
 static std::string describeDeed(const Remark &remark) {
   if (remark.kind == Remark::Kind::Changed)
-    return "changed " + (remark.node.empty() ? "the graph" : quote(remark.node));
+    return "changed " +
+           (remark.node.empty() ? "the graph" : quote(remark.node));
   std::string node = describeNode(remark.node, remark.op);
   if (remark.kind == Remark::Kind::Removed)
     return "removed " + node;

@@ -126,8 +126,9 @@ Error ReproducerWriter::stepFailed(ArrayRef<const Pass *> passes, Graph &,
   reproducer.pipeline =
       wholeRun ? running->toExpandedString(hasRun) : spellStep(passes);
 
-  Error error = writeFile(path, reproducer.toString() +
-                                    toString(wholeRun ? *beforeAll : *beforeLastStep));
+  Error error =
+      writeFile(path, reproducer.toString() +
+                          toString(wholeRun ? *beforeAll : *beforeLastStep));
   written = !error;
   return addContext(std::move(error), "no reproducer");
 }

@@ -67,8 +67,9 @@ Error VerifyEach::afterStep(ArrayRef<PassOutcome> outcomes, Graph &graph) {
 
   Error error = recheck(graph);
   if (!error || suspects.size() == 1)
-    return addContext(std::move(error), describe(suspects) + " broke the graph");
-  return makeError("one of the " + describe(suspects) + " broke the graph: " +
-                   llvm::toString(std::move(error)) +
+    return addContext(std::move(error),
+                      describe(suspects) + " broke the graph");
+  return makeError("one of the " + describe(suspects) +
+                   " broke the graph: " + llvm::toString(std::move(error)) +
                    "\nthey share a walk; --separate-walks tells them apart");
 }

@@ -11,7 +11,8 @@ using Clock = std::chrono::steady_clock;
 
 GraphRun::GraphRun(Step &step, Graph &graph, GraphResult &result)
     : PassContext(graph, step.analyses), step(step), result(result),
-      pass(step.passes.front()), numNodes(graph.numNodes()), firstNewNode(graph.nodeIdLimit()) {
+      pass(step.passes.front()), numNodes(graph.numNodes()),
+      firstNewNode(graph.nodeIdLimit()) {
   result.outcomes.resize(step.passes.size());
 }
 
@@ -46,9 +47,9 @@ void GraphRun::failByException(const Twine &message) {
   fail(makeError(message));
   // Each edit is whole, but a node that nothing uses yet may be half built.
   for (uint32_t index = graph().nodeIdLimit(); index-- > firstNewNode;)
-    if (Node node = graph().node(NodeId(index));
-        !node.isErased() && node.outControl().empty() &&
-        !node.is(Trait::NetOutput))
+    if (Node node = graph().node(NodeId(index)); !node.isErased() &&
+                                                 node.outControl().empty() &&
+                                                 !node.is(Trait::NetOutput))
       node.erase();
 }
 

@@ -114,9 +114,8 @@ PassManager::toExpandedString(function_ref<bool(const Pass &)> include) const {
       parts.push_back(element.pass->toString());
     std::string body = element.body.toExpandedString(include);
     if (!body.empty())
-      parts.push_back(element.kind == Kind::Fixpoint
-                          ? spellFixpoint(element, body)
-                          : body);
+      parts.push_back(
+          element.kind == Kind::Fixpoint ? spellFixpoint(element, body) : body);
   }
   return llvm::join(parts, ",");
 }

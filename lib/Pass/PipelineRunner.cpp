@@ -118,8 +118,7 @@ Error PipelineRunner::runFixpoint(const PipelineElement &fixpoint) {
   size_t roundStart = 0;
   for (unsigned round = 0; round < maxRounds; ++round) {
     roundStart = changers.size();
-    for (Elements rest = body;
-         !rest.empty() && unchanged < body.size();) {
+    for (Elements rest = body; !rest.empty() && unchanged < body.size();) {
       size_t left = rest.size();
       size_t changes = changers.size();
       if (Error error = runFront(rest))
@@ -135,8 +134,9 @@ Error PipelineRunner::runFixpoint(const PipelineElement &fixpoint) {
   for (const Pass *pass : llvm::drop_begin(changers, roundStart))
     if (!llvm::is_contained(names, quote(pass->name())))
       names.push_back(quote(pass->name()));
-  return reportFailure({}, formatError("no fixed point after {}; still changing the graph: {}",
-                     counted(maxRounds, "round"), listSome(names)));
+  return reportFailure(
+      {}, formatError("no fixed point after {}; still changing the graph: {}",
+                      counted(maxRounds, "round"), listSome(names)));
 }
 
 /// Turns the sampled times of a walk into shares of its wall time, and gives
@@ -184,11 +184,11 @@ Error PipelineRunner::runStep(ArrayRef<Pass *> passes) {
 Error PipelineRunner::reportFailure(ArrayRef<const Pass *> passes,
                                     Error failure) {
   std::vector<std::string> messages;
-  failure = llvm::handleErrors(
-      std::move(failure), [&](std::unique_ptr<llvm::ErrorInfoBase> cause) {
-        messages.push_back(cause->message());
-        return Error(std::move(cause));
-      });
+  failure = llvm::handleErrors(std::move(failure),
+                               [&](std::unique_ptr<llvm::ErrorInfoBase> cause) {
+                                 messages.push_back(cause->message());
+                                 return Error(std::move(cause));
+                               });
   if (!failure)
     return failure;
   return llvm::joinErrors(std::move(failure),

@@ -38,12 +38,14 @@ void Timing::afterAnalysis(StringRef name, const Graph &, Milliseconds time) {
 }
 
 void Timing::print(raw_ostream &os) const {
-  os << formatText("{:>10} {:>5} {:>9} {:>9} {:>9} {:>9} {:>9}  {}\n", "ms", "runs",
-                   "+nodes", "-nodes", "+edges", "-edges", "updates", "step");
+  os << formatText("{:>10} {:>5} {:>9} {:>9} {:>9} {:>9} {:>9}  {}\n", "ms",
+                   "runs", "+nodes", "-nodes", "+edges", "-edges", "updates",
+                   "step");
   for (const Row &row : allRows) {
     os << formatText("{:>10.3f} {:>5} ", row.time.count(), row.runs);
     for (uint64_t count : {row.changes.nodesAdded, row.changes.nodesErased,
-                           row.changes.edgesAdded, row.changes.edgesRemoved, row.changes.updates})
+                           row.changes.edgesAdded, row.changes.edgesRemoved,
+                           row.changes.updates})
       os << formatText("{:>9} ",
                        row.kind == Kind::Pass ? std::to_string(count) : "");
     os << ' ' << row.name << (row.kind == Kind::Analysis ? " (analysis)" : "")

@@ -13,6 +13,7 @@ using ::testing::AssertionSuccess;
 
 /// Whether the first word after any comments is the version mark.
 static bool hasVersionMark(StringRef text) {
+  text.consume_front("\xef\xbb\xbf");
   while ((text = text.ltrim()).consume_front("#"))
     text = text.split('\n').second;
   return text.consume_front("espalier ") && !text.ltrim().consume_front("=");
@@ -20,8 +21,8 @@ static bool hasVersionMark(StringRef text) {
 
 std::unique_ptr<Graph> espalier::graphFrom(StringRef text,
                                            const OpSetLookup &opSets) {
-  auto graph =
-      parseGraph(hasVersionMark(text) ? text.str() : ("espalier 1 " + text).str(), opSets);
+  auto graph = parseGraph(
+      hasVersionMark(text) ? text.str() : ("espalier 1 " + text).str(), opSets);
   if (graph)
     return std::move(*graph);
   ADD_FAILURE() << llvm::toString(graph.takeError());

@@ -99,8 +99,8 @@ Error PipelineJob::selectPrinted(const PassRegistry &registry) {
   constexpr uint64_t readable = 16;
   printing.text.mostElements =
       mostElements.value_or(dumpFolder ? UINT64_MAX : readable);
-  if (Error error =
-          selectPasses(pipeline, registry, printBefore).moveInto(printing.before))
+  if (Error error = selectPasses(pipeline, registry, printBefore)
+                        .moveInto(printing.before))
     return addContext(std::move(error), "--print-before");
   return addContext(
       selectPasses(pipeline, registry, printAfter).moveInto(printing.after),

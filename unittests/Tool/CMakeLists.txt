@@ -3,5 +3,6 @@ target_compile_definitions(espalier-tests PRIVATE
   ESPALIER_TOOL_PATH="$<TARGET_FILE:espalier>")
 target_sources(espalier-tests PRIVATE
   CommandLineTest.cpp
+  DebuggingTest.cpp
   ToolTest.cpp
 )

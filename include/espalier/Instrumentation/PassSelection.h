@@ -15,9 +15,9 @@ class PassRegistry;
 /// Only for asking whether a pass is in it.
 using PassSet = std::set<const Pass *>;
 
-/// The passes of `pipeline` that `names` stand for. Each is the name or alias of
-/// a pass, the name of a pipeline, or "all". A name that stands for none is an
-/// error, which suggests the nearest.
+/// The passes of `pipeline` that `names` stand for. Each is the name or alias
+/// of a pass, the name of a pipeline, or "all". A name that stands for none is
+/// an error, which suggests the nearest.
 Expected<PassSet> selectPasses(const PassManager &pipeline,
                                const PassRegistry &registry,
                                ArrayRef<std::string> names);

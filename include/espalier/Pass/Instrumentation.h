@@ -88,7 +88,7 @@ public:
   /// A pass failed, or a hook refused its result. `passes` is empty if what
   /// failed is a fixed point. An error is added to the one in `message`.
   virtual Error stepFailed(ArrayRef<const Pass *> passes, Graph &graph,
-                          StringRef message);
+                           StringRef message);
 
   virtual void afterAnalysis(StringRef name, const Graph &graph,
                              Milliseconds time);

@@ -50,7 +50,7 @@ public:
   std::string toString() const;
 
   /// For a pass made of named rules: the names that its option `skip` takes.
-  virtual std::vector<std::string> ruleNames() const { return {}; }
+  virtual std::vector<StringRef> ruleNames() const { return {}; }
 
   virtual NodePass *asNodePass() { return nullptr; }
 

@@ -49,7 +49,8 @@ public:
 
   /// The same with named pipelines and aliases spelled out, and with only the
   /// passes that `include` accepts, if it is given.
-  std::string toExpandedString(function_ref<bool(const Pass &)> include = {}) const;
+  std::string
+  toExpandedString(function_ref<bool(const Pass &)> include = {}) const;
 
   /// `spelling` is what toString shows, if the pass goes by an alias.
   void add(StringRef name, std::unique_ptr<Pass> pass, StringRef spelling = {});

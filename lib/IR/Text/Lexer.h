@@ -79,7 +79,8 @@ std::vector<NamedAttribute> parseAttributes(Lexer &lexer, unsigned depth = 0);
 void printName(raw_ostream &os, StringRef name);
 void printString(raw_ostream &os, StringRef string);
 void printType(raw_ostream &os, const TensorType &type);
-void printAttributes(raw_ostream &os, ArrayRef<NamedAttribute> attributes, const PrintOptions &options);
+void printAttributes(raw_ostream &os, ArrayRef<NamedAttribute> attributes,
+                     const PrintOptions &options);
 /// @}
 
 } // namespace espalier::text

@@ -26,7 +26,8 @@ struct PrintedGraph {
 
 class Printer {
 public:
-  Printer(raw_ostream &os, const PrintOptions &options) : os(os), options(options) {}
+  Printer(raw_ostream &os, const PrintOptions &options)
+      : os(os), options(options) {}
 
   void print(const Graph &top);
 
@@ -202,11 +203,13 @@ void Printer::print(const Graph &top) {
   os << '\n';
 }
 
-void espalier::printGraph(const Graph &graph, raw_ostream &os, const PrintOptions &options) {
+void espalier::printGraph(const Graph &graph, raw_ostream &os,
+                          const PrintOptions &options) {
   Printer(os, options).print(graph);
 }
 
-std::string espalier::toString(const Graph &graph, const PrintOptions &options) {
+std::string espalier::toString(const Graph &graph,
+                               const PrintOptions &options) {
   std::string text;
   llvm::raw_string_ostream os(text);
   os.SetBuffered();

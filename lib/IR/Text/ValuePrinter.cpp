@@ -118,7 +118,8 @@ struct ValuePrinter {
   void operator()(const Shape &value) const { printDims(os << "shape", value); }
   void operator()(const Tensor &value) const {
     printDims(os << toString(value.elementType()), value.shape());
-    if (!value.hasPayload() || uint64_t(value.numElements()) > options.mostElements)
+    if (!value.hasPayload() ||
+        uint64_t(value.numElements()) > options.mostElements)
       return;
     printPayload(os << '(', value);
     os << ')';
@@ -147,8 +148,8 @@ struct ValuePrinter {
 
 } // namespace
 
-void text::printAttributes(raw_ostream &os,
-                           ArrayRef<NamedAttribute> attributes, const PrintOptions &options) {
+void text::printAttributes(raw_ostream &os, ArrayRef<NamedAttribute> attributes,
+                           const PrintOptions &options) {
   llvm::ListSeparator comma;
   os << '{';
   for (const NamedAttribute &attribute : attributes) {
