@@ -41,11 +41,6 @@ public:
     return llvm::all_of(all, [&](auto *one) { return one->shouldRun(pass); });
   }
 
-  bool shouldRunRule(const Pass &pass, StringRef rule) override {
-    return llvm::all_of(
-        all, [&](auto *one) { return one->shouldRunRule(pass, rule); });
-  }
-
   void afterAnalysis(StringRef name, const Graph &graph,
                      Milliseconds time) override {
     tell(&Instrumentation::afterAnalysis, name, graph, time);

@@ -20,7 +20,6 @@ Error Instrumentation::beforePipeline(const PassManager &, Graph &) {
 void Instrumentation::afterPipeline(const PassManager &, Graph &) {}
 
 bool Instrumentation::shouldRun(const Pass &) { return true; }
-bool Instrumentation::shouldRunRule(const Pass &, StringRef) { return true; }
 
 Error Instrumentation::beforeStep(ArrayRef<const Pass *>, Graph &) {
   return Error::success();

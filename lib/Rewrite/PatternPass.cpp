@@ -18,8 +18,7 @@ struct Rule {
         applied(owner, this->name, this->description) {}
 
   bool appliesTo(OpTraits traits) const {
-    return selected && !skipped &&
-           (rootTraits.empty() || traits.has(rootTraits));
+    return !skipped && (rootTraits.empty() || traits.has(rootTraits));
   }
 
   std::string name;
@@ -28,9 +27,7 @@ struct Rule {
   OpTraits rootTraits;
   RuleFunction function;
   Statistic applied;
-  /// By the option, and by the instrumentations.
   bool skipped = false;
-  bool selected = true;
 };
 
 } // namespace
@@ -128,11 +125,6 @@ void PatternPass::run(Node node, PassContext &context) {
 
 std::vector<StringRef> PatternPass::ruleNames() const {
   return rules->names(false);
-}
-
-void PatternPass::selectRules(function_ref<bool(StringRef)> selects) {
-  for (Rule &rule : rules->all)
-    rule.selected = selects(rule.name);
 }
 
 void espalier::addPatternPass(PassRegistry &registry, StringRef name,

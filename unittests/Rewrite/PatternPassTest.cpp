@@ -1,6 +1,6 @@
 #include "Rewrite/RuleTest.h"
 
-#include "espalier/Pass/Instrumentation.h"
+#include "espalier/Instrumentation/PassSelection.h"
 #include "espalier/Pass/PassManager.h"
 
 using namespace espalier;
@@ -42,16 +42,12 @@ protected:
 };
 
 struct RuleWatcher : Instrumentation {
-  bool shouldRunRule(const Pass &, StringRef rule) override {
-    return rule != skipped;
-  }
   bool watchesRewrites() const override { return true; }
   bool allowRewrite(const Pass &) override { return seen.size() < limit; }
   void afterRewrite(const RewriteRecord &record) override {
     seen.push_back(record);
   }
 
-  StringRef skipped;
   size_t limit = 100;
   std::vector<RewriteRecord> seen;
 };
@@ -71,10 +67,9 @@ TEST_F(PatternPassTest, SkipsRulesByOption) {
 }
 
 TEST_F(PatternPassTest, SkipsRulesByInstrumentation) {
-  RuleWatcher watcher;
-  watcher.skipped = "fuse";
-  EXPECT_EQ(count("both", {.instrumentations = {&watcher}}),
-            (std::vector<uint64_t>{2, 0}));
+  PassManager pipeline = llvm::cantFail(PassManager::parse("both", registry));
+  EXPECT_TRUE(succeeds(SkipPasses().add(pipeline, registry, "fuse")));
+  EXPECT_EQ(count(pipeline.toString()), (std::vector<uint64_t>{2, 0}));
 }
 
 TEST_F(PatternPassTest, AnnouncesEachRewrite) {

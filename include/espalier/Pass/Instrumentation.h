@@ -80,8 +80,6 @@ public:
   virtual void afterPipeline(const PassManager &pipeline, Graph &graph);
 
   virtual bool shouldRun(const Pass &pass);
-  /// Asked for each of Pass::ruleNames.
-  virtual bool shouldRunRule(const Pass &pass, StringRef rule);
   virtual Error beforeStep(ArrayRef<const Pass *> passes, Graph &graph);
   virtual Error afterStep(ArrayRef<PassOutcome> outcomes, Graph &graph);
 

@@ -27,7 +27,6 @@ public:
   void run(Node node, PassContext &context) final;
   bool appliesTo(const OpInfo &op) const final;
   std::vector<StringRef> ruleNames() const final;
-  void selectRules(function_ref<bool(StringRef rule)> selects) final;
 
 private:
   class Rules;
