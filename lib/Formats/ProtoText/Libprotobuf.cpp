@@ -20,7 +20,8 @@
 
 using namespace espalier;
 using namespace espalier::proto;
-namespace pb = google::protobuf;
+// Newer versions of protobuf have a namespace `pb` themselves.
+namespace gpb = google::protobuf;
 
 namespace {
 
@@ -29,18 +30,18 @@ class DynamicRoot {
 public:
   explicit DynamicRoot(const Message &schema);
 
-  pb::Message &operator*() const { return *message; }
-  pb::Message *operator->() const { return message; }
+  gpb::Message &operator*() const { return *message; }
+  gpb::Message *operator->() const { return message; }
 
 private:
-  pb::DescriptorPool pool;
-  pb::DynamicMessageFactory factory;
-  pb::Arena arena;
-  pb::Message *message;
+  gpb::DescriptorPool pool;
+  gpb::DynamicMessageFactory factory;
+  gpb::Arena arena;
+  gpb::Message *message;
 };
 
 /// Without a collector, the parser would log.
-class FirstError final : public pb::io::ErrorCollector {
+class FirstError final : public gpb::io::ErrorCollector {
 public:
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
   void RecordError(int line, int column, absl::string_view text) override {
@@ -56,9 +57,9 @@ public:
 };
 
 /// Keeps the sign of a NaN.
-class SignedNanPrinter final : public pb::TextFormat::FastFieldValuePrinter {
+class SignedNanPrinter final : public gpb::TextFormat::FastFieldValuePrinter {
 public:
-  using Generator = pb::TextFormat::BaseTextGenerator;
+  using Generator = gpb::TextFormat::BaseTextGenerator;
 
   void PrintFloat(float value, Generator *out) const override {
     FastFieldValuePrinter::PrintFloat(printSign(value, *out), out);
@@ -76,7 +77,7 @@ private:
   }
 };
 
-class RopeStream final : public pb::io::CopyingOutputStream {
+class RopeStream final : public gpb::io::CopyingOutputStream {
 public:
   explicit RopeStream(Rope &rope) : rope(rope) {}
 
@@ -93,8 +94,8 @@ private:
 
 /// Strings are declared as bytes, which have the same text: libprotobuf logs
 /// when a string is not UTF-8.
-static pb::FieldDescriptorProto::Type typeOf(Kind kind) {
-  using Declared = pb::FieldDescriptorProto;
+static gpb::FieldDescriptorProto::Type typeOf(Kind kind) {
+  using Declared = gpb::FieldDescriptorProto;
   constexpr std::array types = {
       Declared::TYPE_BOOL,   Declared::TYPE_INT32,  Declared::TYPE_INT64,
       Declared::TYPE_UINT32, Declared::TYPE_UINT64, Declared::TYPE_FIXED64,
@@ -105,7 +106,7 @@ static pb::FieldDescriptorProto::Type typeOf(Kind kind) {
 }
 
 /// A map is declared as a list of entries, so that it keeps its order.
-static void declareMessage(const Message &schema, pb::DescriptorProto &into) {
+static void declareMessage(const Message &schema, gpb::DescriptorProto &into) {
   into.set_name(schema.name.str());
   bool isEntry = schema.fields.front().name == "key";
   std::optional<int> sharedOneof;
@@ -115,13 +116,13 @@ static void declareMessage(const Message &schema, pb::DescriptorProto &into) {
   };
 
   for (const Field &field : schema.fields) {
-    pb::FieldDescriptorProto &declared = *into.add_field();
+    gpb::FieldDescriptorProto &declared = *into.add_field();
     declared.set_name(field.name.str());
     declared.set_number(int(field.number));
     declared.set_type(typeOf(field.kind));
     declared.set_label(field.isRepeated()
-                           ? pb::FieldDescriptorProto::LABEL_REPEATED
-                           : pb::FieldDescriptorProto::LABEL_OPTIONAL);
+                           ? gpb::FieldDescriptorProto::LABEL_REPEATED
+                           : gpb::FieldDescriptorProto::LABEL_OPTIONAL);
     if (field.enumType)
       declared.set_type_name(field.enumType->name.str());
     if (field.messageType)
@@ -138,18 +139,18 @@ static void declareMessage(const Message &schema, pb::DescriptorProto &into) {
   }
 }
 
-static void declareEnum(const Enum &schema, pb::EnumDescriptorProto &into) {
+static void declareEnum(const Enum &schema, gpb::EnumDescriptorProto &into) {
   into.set_name(schema.name.str());
   for (const Enumerator &value : schema.values) {
-    pb::EnumValueDescriptorProto &declared = *into.add_value();
+    gpb::EnumValueDescriptorProto &declared = *into.add_value();
     declared.set_name(value.name.str());
     declared.set_number(value.number);
   }
 }
 
 /// In proto3, an enum's unknown numbers pass through text as numbers.
-static pb::FileDescriptorProto declareFile(const Message &root) {
-  pb::FileDescriptorProto file;
+static gpb::FileDescriptorProto declareFile(const Message &root) {
+  gpb::FileDescriptorProto file;
   file.set_name("schema.proto");
   file.set_syntax("proto3");
   llvm::SetVector<const Message *> messages;
@@ -168,7 +169,7 @@ static pb::FileDescriptorProto declareFile(const Message &root) {
 }
 
 DynamicRoot::DynamicRoot(const Message &schema) : factory(&pool) {
-  const pb::FileDescriptor *file = pool.BuildFile(declareFile(schema));
+  const gpb::FileDescriptor *file = pool.BuildFile(declareFile(schema));
   assert(file && "the schema is malformed");
   message = factory.GetPrototype(file->message_type(0))->New(&arena);
 }
@@ -180,11 +181,11 @@ Expected<std::string> proto::parseText(StringRef text, const Message &schema) {
 
   DynamicRoot root(schema);
   FirstError error;
-  pb::TextFormat::Parser parser;
+  gpb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);
   parser.SetRecursionLimit(maxNesting);
   parser.AllowPartialMessage(true);
-  pb::io::ArrayInputStream stream(text.data(), int(text.size()));
+  gpb::io::ArrayInputStream stream(text.data(), int(text.size()));
   if (!parser.Parse(&stream, &*root))
     return makeError(error.message);
   // A list of numbers can be shorter as text.
@@ -200,10 +201,10 @@ Expected<std::string> proto::parseText(StringRef text, const Message &schema) {
 /// other field that occurs twice must be merged.
 static bool printRoot(StringRef message, const Message &schema, Rope &out) {
   DynamicRoot root(schema);
-  pb::TextFormat::Printer printer;
+  gpb::TextFormat::Printer printer;
   printer.SetDefaultFieldValuePrinter(new SignedNanPrinter);
   RopeStream sink(out);
-  pb::io::CopyingOutputStreamAdaptor stream(&sink);
+  gpb::io::CopyingOutputStreamAdaptor stream(&sink);
   auto print = [&](StringRef fields) {
     return root->ParsePartialFromArray(fields.data(), int(fields.size())) &&
            printer.Print(*root, &stream);
