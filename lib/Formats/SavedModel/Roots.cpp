@@ -93,7 +93,7 @@ void RootFinder::readAsset(StringRef asset) {
 void RootFinder::readCollectionItem(StringRef collection, Key kind,
                                     StringRef item) {
   if (kind == CollectionDef::nodeList) {
-    if (collection == "saved_model_main_op" || collection == "legacy_init_op")
+    if (collection == mainOpCollection || collection == "legacy_init_op")
       pinRun(item);
     else
       pin(item);
@@ -121,10 +121,11 @@ void RootFinder::readCollection(StringRef entry) {
 void RootFinder::readInternalSignature(StringRef entry) {
   forEachField(valueOf(entry), SignatureDef::output, [&](StringRef output) {
     for (StringRef name : tensorNames(valueOf(output))) {
-      if (keyOf(entry) == initSignature)
+      pin(name);
+      if (keyOf(entry) == initSignature) {
         pinRun(name);
-      else
-        pin(name);
+        roots.initOp = name;
+      }
     }
   });
 }

@@ -9,10 +9,15 @@
 
 namespace espalier::savedmodel {
 
+/// Where a loader looks for the init op, if no signature names it.
+inline constexpr llvm::StringLiteral mainOpCollection = "saved_model_main_op";
+
 struct Roots {
   std::vector<StringRef> nodes;
   /// Those of `nodes` that a loader runs.
   std::vector<StringRef> runOnLoad;
+  /// The one of those that the init op's signature names.
+  StringRef initOp;
   /// Relative to the folder "assets".
   std::vector<StringRef> assetFiles;
 };

@@ -101,30 +101,47 @@ static Expected<ReadResult> readSavedModel(ModelSource &source,
   return ReadResult{std::move(graph), std::move(envelope)};
 }
 
+static void writeMainOp(wire::Writer &out, StringRef name) {
+  out.message(MetaGraphDef::collection, [&] {
+    out.bytes(MapEntry::key, mainOpCollection);
+    out.message(MapEntry::value, [&] {
+      out.message(CollectionDef::nodeList,
+                  [&] { out.bytes(CollectionDef::item, name); });
+    });
+  });
+}
+
 /// Writes the meta graph's fields other than its graph and its signatures.
-/// `isSameInterface` says whether these still compute what they did.
 static void keepMetaData(wire::Writer &out, const SavedModelEnvelope &envelope,
-                         bool isSameInterface, const WarningHandler &warn) {
+                         bool dropsObjects) {
+  // Without objects, tf.saved_model.load makes a function of every signature,
+  // which fails for an init op that is fed the paths of assets.
+  bool movesInitOp = dropsObjects && !envelope.roots.initOp.empty();
+  auto isKept = [&](const Field &field) {
+    if (field.key == MetaGraphDef::signature)
+      return isInternalSignature(keyOf(field.bytes)) &&
+             !(movesInitOp && keyOf(field.bytes) == initSignature);
+    if (field.key == MetaGraphDef::collection)
+      return !movesInitOp || keyOf(field.bytes) != mainOpCollection;
+    return field.key != MetaGraphDef::graph &&
+           field.key != MetaGraphDef::objectGraph;
+  };
   for (Field field : wire::fields(envelope.metaGraph)) {
-    if (field.key != MetaGraphDef::objectGraph) {
-      if (field.key == MetaGraphDef::signature
-              ? isInternalSignature(keyOf(field.bytes))
-              : field.key != MetaGraphDef::graph)
-        out.keep(field.record);
-    } else if (isSameInterface) {
+    if (isKept(field))
+      out.keep(field.record);
+    else if (field.key == MetaGraphDef::objectGraph && !dropsObjects)
       out.message(field.key, [&] {
         writeObjectGraph(out, field.bytes, envelope.signatures);
       });
-    } else {
-      warn("the object graph is left out, as it describes the old signatures; "
-           "tf.saved_model.load gives the new ones, and no other attributes of "
-           "the saved object");
-    }
   }
+  if (movesInitOp)
+    writeMainOp(out, envelope.roots.initOp);
+}
 
+static void warnOfWarmUp(const SavedModelEnvelope &envelope,
+                         const WarningHandler &warn) {
   constexpr const char *warmUp = "assets.extra/tf_serving_warmup_requests";
-  if (envelope.folder.contains(warmUp) &&
-      (!isSameInterface || !envelope.signatures.dropped.empty()))
+  if (envelope.folder.contains(warmUp))
     warn(formatText("{} was recorded for the old signatures, and may make "
                     "TensorFlow Serving refuse the model",
                     quote(warmUp)));
@@ -149,8 +166,18 @@ static Error writeMetaGraph(wire::Writer &out, const WriteRequest &request,
       writeSignatures(out, request.graph, envelope.signatures);
   if (!isSameInterface)
     return isSameInterface.takeError();
-  keepMetaData(out, envelope, *isSameInterface, request.warn);
+  bool dropsObjects =
+      !*isSameInterface &&
+      wire::findField(envelope.metaGraph, MetaGraphDef::objectGraph);
+  keepMetaData(out, envelope, dropsObjects);
   out.close(metaGraph);
+
+  if (dropsObjects)
+    request.warn("the object graph is left out, as it describes the old "
+                 "signatures; tf.saved_model.load gives the new ones, and no "
+                 "other attributes of the saved object");
+  if (!*isSameInterface || !envelope.signatures.dropped.empty())
+    warnOfWarmUp(envelope, request.warn);
   return Error::success();
 }
 
