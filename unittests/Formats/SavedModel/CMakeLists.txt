@@ -1,0 +1,3 @@
+target_sources(espalier-tests PRIVATE
+  SavedModelTest.cpp
+)

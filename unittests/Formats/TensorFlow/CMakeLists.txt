@@ -1,0 +1,6 @@
+target_sources(espalier-tests PRIVATE
+  AttributesTest.cpp
+  FunctionTest.cpp
+  GraphDefTest.cpp
+  SemanticsTest.cpp
+)
