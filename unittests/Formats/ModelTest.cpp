@@ -26,8 +26,9 @@ TEST_F(ModelTest, FormatsHaveNames) {
 TEST_F(ModelTest, TheOptionThenThePathThenTheBytesTellTheFormat) {
   EXPECT_EQ(load("model", frozen).format(), Format::GraphDef);
   EXPECT_EQ(load("A.PB", frozen).format(), Format::GraphDef);
-  EXPECT_TRUE(failsWith(loadError("a.esp", frozen),
-                        {"a.esp", "looks like a GraphDef", "--format graphdef"}));
+  EXPECT_TRUE(
+      failsWith(loadError("a.esp", frozen),
+                {"a.esp", "looks like a GraphDef", "--format graphdef"}));
   loadOptions.format = Format::GraphDef;
   EXPECT_EQ(load("a.esp", frozen).graph().numNodes(), 1U);
 }
@@ -38,24 +39,25 @@ TEST_F(ModelTest, SaysWhyNothingCanBeLoaded) {
   EXPECT_TRUE(failsWith(loadError("a", "GGUF"), {"looks like a GGUF"}));
   EXPECT_TRUE(failsWith(loadError("a.pb", "version https://git-lfs..."),
                         {"not a GraphDef", "git lfs pull"}));
-  EXPECT_TRUE(failsWith(loadModel(pathOf("a.pb")).takeError(), {"cannot read"}));
+  EXPECT_TRUE(
+      failsWith(loadModel(pathOf("a.pb")).takeError(), {"cannot read"}));
   EXPECT_TRUE(failsWith(loadModel(pathOf("")).takeError(), {"neither"}));
   loadOptions.signatures = {"key"};
   EXPECT_TRUE(failsWith(loadError("a.pb", frozen), {"only a SavedModel"}));
 }
 
 TEST_F(ModelTest, RecognizesFilesByTheirBytes) {
-  for (const auto &[bytes, expected] : Files{
-           {"\x89HDF\r\n", "Keras"},
-           {"....TFL3", "Lite"},
-           {"\x01\x57\xfb\x80\x8b\x24\x75\x47\xdb", "checkpoint"},
-           {"\xef\xbb\xbf # comment\r\nnode {", "text GraphDef"},
-           {"<html>", "HTML"},
-           {"espalier 1", "Espalier"},
-           {"ir_version: 8", "ONNX model in protobuf text"},
-           {"meta_graphs {", "SavedModel in protobuf text"},
-           {Proto().varint(1, 1).bytes(2, frozen), "SavedModel"},
-           {entry(entry("", frozen), frozen), "MetaGraphDef"}})
+  for (const auto &[bytes, expected] :
+       Files{{"\x89HDF\r\n", "Keras"},
+             {"....TFL3", "Lite"},
+             {"\x01\x57\xfb\x80\x8b\x24\x75\x47\xdb", "checkpoint"},
+             {"\xef\xbb\xbf # comment\r\nnode {", "text GraphDef"},
+             {"<html>", "HTML"},
+             {"espalier 1", "Espalier"},
+             {"ir_version: 8", "ONNX model in protobuf text"},
+             {"meta_graphs {", "SavedModel in protobuf text"},
+             {Proto().varint(1, 1).bytes(2, frozen), "SavedModel"},
+             {entry(entry("", frozen), frozen), "MetaGraphDef"}})
     EXPECT_TRUE(StringRef(sniff(bytes).description).contains(expected))
         << expected;
   for (StringRef bytes : {"\x01\x02", "\x10\x01", "\x0a\x7f\x01"})

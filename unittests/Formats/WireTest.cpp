@@ -83,13 +83,12 @@ TEST(Wire, WritesNestedMessages) {
   });
   out.keepAs(bytesField(1), record);
   out.keepAs(bytesField(3), record);
-  EXPECT_EQ(rope.str(),
-            Proto()
-                .bytes(20, Proto()
-                               .varint(1, -1)
-                               .bytes(2, Proto().bytes(3, large))
-                               .fixed32(4, 2))
-                .raw(record)
-                .bytes(3, "kept")
-                .str());
+  EXPECT_EQ(rope.str(), Proto()
+                            .bytes(20, Proto()
+                                           .varint(1, -1)
+                                           .bytes(2, Proto().bytes(3, large))
+                                           .fixed32(4, 2))
+                            .raw(record)
+                            .bytes(3, "kept")
+                            .str());
 }

@@ -30,7 +30,8 @@ protected:
 
   static Proto collection(const std::string &key, uint32_t kind,
                           const std::string &item) {
-    return Proto().bytes(4, entry(key, Proto().bytes(kind, repeated(1, {item}))));
+    return Proto().bytes(4,
+                         entry(key, Proto().bytes(kind, repeated(1, {item}))));
   }
 
   static Proto unary(const std::string &name, const std::string &input) {
@@ -43,10 +44,10 @@ protected:
                          const Strings &tags = {"serve"}) {
     return Proto()
         .bytes(1, repeated(4, tags))
-        .bytes(2, graphDef({placeholder("x"), unary("h", "x"), unary("y", "h"),
-                            placeholder("w"), unary("z", "w"),
-                            unary("dead", "x")})
-                      .raw(moreGraph))
+        .bytes(2,
+               graphDef({placeholder("x"), unary("h", "x"), unary("y", "h"),
+                         placeholder("w"), unary("z", "w"), unary("dead", "x")})
+                   .raw(moreGraph))
         .raw(signature("other", {{"b", tensor("w:0")}}, {{"q", tensor("z:0")}}))
         .raw(signature("serving_default", {{"a", tensor("x:0")}},
                        {{"p", tensor("y:0")}},
@@ -127,8 +128,8 @@ TEST_F(SavedModelTest, SignaturesAreTheOutputs) {
 
 TEST_F(SavedModelTest, KeepsTheChosenSignatures) {
   loadOptions.signatures = {"other"};
-  std::string meta = cut(metaGraph(), {},
-                         {{"assets.extra/tf_serving_warmup_requests", ""}});
+  std::string meta =
+      cut(metaGraph(), {}, {{"assets.extra/tf_serving_warmup_requests", ""}});
   EXPECT_EQ(nodesOf(meta), (Strings{"w", "z"}));
   EXPECT_EQ(interfaceOf(meta), "other(b=w:0 -> q=z:0)");
   EXPECT_TRUE(warned("warmup"));
@@ -158,7 +159,8 @@ TEST_F(SavedModelTest, FeedsChangeOnlyTheSignaturesThatReadThem) {
 }
 
 TEST_F(SavedModelTest, AFetchNeedsAType) {
-  Model model = load(file, wrap(metaGraph("", graphDef({nodeDef("m", "Odd")}))));
+  Model model =
+      load(file, wrap(metaGraph("", graphDef({nodeDef("m", "Odd")}))));
   ASSERT_TRUE(succeeds(applyInterface(model.graph(), {{}, {"m"}, {}})));
   EXPECT_TRUE(failsWith(saveError(model, "out"), {"--fetch 'm=float32["}));
   EXPECT_EQ(interfaceOf(cut(model, {{}, {"m=int32"}, {}})),
@@ -168,15 +170,17 @@ TEST_F(SavedModelTest, AFetchNeedsAType) {
 TEST_F(SavedModelTest, AnInnerTensorIsFedWhileItsSignatureLasts) {
   std::string meta = metaGraph(
       signature("inner", {{"c", tensor("h:0")}}, {{"r", tensor("y:0")}}));
-  EXPECT_TRUE(load(file, wrap(meta)).graph().findNode("h").pins().has(Pin::Feed));
+  EXPECT_TRUE(
+      load(file, wrap(meta)).graph().findNode("h").pins().has(Pin::Feed));
   EXPECT_EQ(nodesOf(cut(meta, {{}, {"z"}, {}})), (Strings{"w", "z"}));
 }
 
 TEST_F(SavedModelTest, SignaturesFollowTheirInputs) {
   Model model = load(
-      file, wrap(metaGraph(
-                signature("wide", {{"i", tensor("idle:0")}}, {{"op", tensor("run")}}),
-                graphDef({placeholder("idle"), nodeDef("run", "NoOp")}))));
+      file,
+      wrap(metaGraph(
+          signature("wide", {{"i", tensor("idle:0")}}, {{"op", tensor("run")}}),
+          graphDef({placeholder("idle"), nodeDef("run", "NoOp")}))));
   model.graph().findNode("w").setName("v");
   EXPECT_EQ(interfaceOf(cut(model)),
             "other(b=v:0 -> q=z:0)serving_default(a=x:0 -> p=y:0)"
@@ -195,12 +199,12 @@ TEST_F(SavedModelTest, SparseAndCompositeTensorsStayWhole) {
   };
   std::string sparse =
       Proto().bytes(4, entry("values:0", "indices:0").bytes(3, "size:0"));
-  std::string meta = metaGraph(
-      signature("parts", {{"s", sparse}}, {{"r", ragged("u:0")}}),
-      graphDef({placeholder("values"), placeholder("indices"),
-                placeholder("size"),
-                nodeDef("u", "Unique", {"values", "indices", "size"},
-                        typeAttr("T"))}));
+  std::string meta =
+      metaGraph(signature("parts", {{"s", sparse}}, {{"r", ragged("u:0")}}),
+                graphDef({placeholder("values"), placeholder("indices"),
+                          placeholder("size"),
+                          nodeDef("u", "Unique", {"values", "indices", "size"},
+                                  typeAttr("T"))}));
   loadOptions.signatures = {"parts"};
   EXPECT_EQ(fieldsAt(cut(meta, {{"u:0"}, {}, {}}), {5, 2, 2, 2}),
             Strings{ragged("u_0:0")});
@@ -219,7 +223,8 @@ TEST_F(SavedModelTest, KeepsAllThatALoaderLooksUp) {
       Proto()
           .bytes(3, entry("file:0", "save:0").bytes(3, "restore"))
           .raw(signature("__saved_model_init_op", {}, {{"i", tensor("init")}}))
-          .raw(signature("__saved_model_train_op", {}, {{"t", tensor("train")}}))
+          .raw(
+              signature("__saved_model_train_op", {}, {{"t", tensor("train")}}))
           .bytes(6, entry(tensor("asset:0"), "a.txt"))
           .raw(collection("saved_model_assets", 5,
                           entry("url", entry(tensor("legacy:0"), "a.txt"))))
@@ -232,7 +237,8 @@ TEST_F(SavedModelTest, KeepsAllThatALoaderLooksUp) {
           .raw(collection("savers", 2, entry("oldSaver:0", "")))
           .bytes(7, repeated(1, {Proto().bytes(9, repeated(1, {"constant"}))}));
   loadOptions.signatures = {"other"};
-  Model model = load(file, wrap(metaGraph(rest, nodes)), {{"assets/a.txt", ""}});
+  Model model =
+      load(file, wrap(metaGraph(rest, nodes)), {{"assets/a.txt", ""}});
   std::string meta = cut(model);
   named.insert(named.begin(), {"w", "z"});
   EXPECT_EQ(nodesOf(meta), named);
@@ -256,13 +262,13 @@ TEST_F(SavedModelTest, ExportsTheFunctionsOfTheObjectGraph) {
   Strings functions;
   for (const char *name : {"listed", "bare", "captured", "alias", "inner"})
     functions.push_back(functionDef(name, {"x"}, {unary("n", "x")}, "x"));
-  Proto objects =
-      repeated(1, {Proto().bytes(8, repeated(1, {"bare"})),
-                   Proto().bytes(12, entry("n:0", "captured"))})
-          .bytes(2, entry("listed", ""));
+  Proto objects = repeated(1, {Proto().bytes(8, repeated(1, {"bare"})),
+                               Proto().bytes(12, entry("n:0", "captured"))})
+                      .bytes(2, entry("listed", ""));
   Model model = load(
-      file, wrap(metaGraph(Proto().bytes(7, objects).bytes(
-                               1, Proto().bytes(8, entry("alias", "a"))),
+      file, wrap(metaGraph(Proto()
+                               .bytes(7, objects)
+                               .bytes(1, Proto().bytes(8, entry("alias", "a"))),
                            Proto().bytes(2, repeated(1, functions)))));
   ASSERT_EQ(model.graph().functions().size(), 5U);
   for (const Graph *function : model.graph().functions()) {
@@ -280,7 +286,8 @@ TEST_F(SavedModelTest, TheObjectGraphNeverOffersAnOldSignature) {
   std::string meta = metaGraph(
       Proto()
           .bytes(7, repeated(1, {child(2, "signatures"), both, both, ""}))
-          .raw(signature("__saved_model_init_op", {}, {{"i", tensor("dead")}})));
+          .raw(
+              signature("__saved_model_init_op", {}, {{"i", tensor("dead")}})));
   loadOptions.signatures = {"other"};
   EXPECT_EQ(fieldsAt(cut(meta), {7, 1}),
             (Strings{child(2, "signatures"), both, child(3, "other"), ""}));
@@ -352,9 +359,10 @@ TEST_F(SavedModelTest, SavingOverAModelRemovesOnlyWhatWouldMislead) {
   Model model = orEmpty(loadModel(pathOf("in")));
   for (const char *folder : {"out", "in"}) {
     ASSERT_TRUE(succeeds(saveModel(model, pathOf(folder)).takeError()));
-    EXPECT_EQ(contentsOf(folder +
-                         std::string("/variables/variables.data-00000-of-00001")),
-              "new");
+    EXPECT_EQ(
+        contentsOf(folder +
+                   std::string("/variables/variables.data-00000-of-00001")),
+        "new");
   }
   for (const std::string &name : stale)
     EXPECT_FALSE(exists("out/" + name)) << name;
@@ -364,7 +372,8 @@ TEST_F(SavedModelTest, SavingOverAModelRemovesOnlyWhatWouldMislead) {
 
 TEST_F(SavedModelTest, RefusesALinkOutOfTheFolder) {
   put("in/saved_model.pb", wrap(metaGraph()).str());
-  ASSERT_FALSE(llvm::sys::fs::create_link(put("other", "x"), pathOf("in/link")));
+  ASSERT_FALSE(
+      llvm::sys::fs::create_link(put("other", "x"), pathOf("in/link")));
   EXPECT_TRUE(
       failsWith(loadModel(pathOf("in")).takeError(), {"'link'", "leaves"}));
 }

@@ -48,12 +48,12 @@ TEST(TensorFlowAttributes, DecodesListsPackedOrNot) {
 }
 
 TEST(TensorFlowAttributes, WhatIsNotUnderstoodIsOpaque) {
-  for (const std::string &message : Strings{
-           "", "\x0f", Proto().bytes(9, "T"), Proto().varint(6, 101),
-           Proto().varint(3, 1).varint(5, 1),
-           Proto().bytes(1, Proto().varint(6, 101)),
-           Proto().bytes(1, Proto().bytes(4, "odd")),
-           Proto().bytes(8, tensorProto(20, {}))})
+  for (const std::string &message :
+       Strings{"", "\x0f", Proto().bytes(9, "T"), Proto().varint(6, 101),
+               Proto().varint(3, 1).varint(5, 1),
+               Proto().bytes(1, Proto().varint(6, 101)),
+               Proto().bytes(1, Proto().bytes(4, "odd")),
+               Proto().bytes(8, tensorProto(20, {}))})
     EXPECT_EQ(decodeAttribute(message), Attribute(OpaqueValue{message}));
 }
 
@@ -71,16 +71,28 @@ TEST(TensorFlowAttributes, NestingEndsInAnOpaqueValue) {
 
 TEST(TensorFlowAttributes, EncodingIsLossless) {
   FunctionRef function{"f", {{"N", 2}, {"T", ElementType::Bool}}};
-  for (const Attribute &value : AttributeList{
-           true, -7, -0.0, "text", ElementType::BFloat16, Shape(),
-           Shape::scalar(), Shape({0, -1}), function,
-           AttributeList{function, function}, Attribute::ints({1, -1}),
-           AttributeList(), OpaqueValue{Proto().bytes(9, "T")},
-           Tensor::scalar<int8_t>(-3), Tensor::scalar<uint64_t>(UINT64_MAX),
-           Tensor::scalar(1.5), Tensor::scalar(true),
-           Tensor::of<float>({2}, {1, 2}), Tensor::of<float>({0}, {}),
-           Tensor::of<int32_t>({1000000}, {1, -2}),
-           Tensor::ofStrings({2}, {"a", ""})})
+  for (const Attribute &value :
+       AttributeList{true,
+                     -7,
+                     -0.0,
+                     "text",
+                     ElementType::BFloat16,
+                     Shape(),
+                     Shape::scalar(),
+                     Shape({0, -1}),
+                     function,
+                     AttributeList{function, function},
+                     Attribute::ints({1, -1}),
+                     AttributeList(),
+                     OpaqueValue{Proto().bytes(9, "T")},
+                     Tensor::scalar<int8_t>(-3),
+                     Tensor::scalar<uint64_t>(UINT64_MAX),
+                     Tensor::scalar(1.5),
+                     Tensor::scalar(true),
+                     Tensor::of<float>({2}, {1, 2}),
+                     Tensor::of<float>({0}, {}),
+                     Tensor::of<int32_t>({1000000}, {1, -2}),
+                     Tensor::ofStrings({2}, {"a", ""})})
     EXPECT_EQ(reencoded(value), value);
 }
 

@@ -104,7 +104,8 @@ TEST_F(FunctionLibraryTest, UnknownOutputsKeepTheirNames) {
   n.setName("total");
   EXPECT_EQ(fieldsAt(saved(), {3, 3}), reads);
 
-  model.graph().addNode("Neg", model.graph().addCopyOf(f.findNode("m")).output());
+  model.graph().addNode("Neg",
+                        model.graph().addCopyOf(f.findNode("m")).output());
   EXPECT_TRUE(failsWith(saveError(model, "g.pb"), {"position", "'b:1'"}));
 }
 
@@ -176,23 +177,23 @@ TEST_F(FunctionLibraryTest, ExportsWhatIsNamedOutsideTheNodes) {
 
 TEST_F(FunctionLibraryTest, KeepsWhatItCannotModel) {
   auto returning = [](const std::string &result) {
-    return functionDef(
-        "f", {"x"},
-        {nodeDef("m", "Mystery"), nodeDef("n", "Neg"), nodeDef("c", "g"),
-         nodeDef("s", "Split", {},
-                 attr("num_split", Proto().varint(3, 1000000)))},
-        result);
+    return functionDef("f", {"x"},
+                       {nodeDef("m", "Mystery"), nodeDef("n", "Neg"),
+                        nodeDef("c", "g"),
+                        nodeDef("s", "Split", {},
+                                attr("num_split", Proto().varint(3, 1000000)))},
+                       result);
   };
-  for (const std::string &function : Strings{
-           returning("m:list"), returning("s:output"), returning("n:z:0"),
-           returning("n:y:1"), returning("nobody:y:0"), returning("c:z:0"),
-           returning("s:output:999999"), returning("x:0"),
-           identity("f").bytes(6, entry("key", "nobody")),
-           identity("f").bytes(4, entry("extra", "x")),
-           functionDef("f", {"x", "x"}, {}, "x"),
-           functionDef("f", {"x"}, {nodeDef("n", "Neg", {"^nobody"})}, "x"),
-           functionDef("f", {"x"}, {nodeDef("n", "Neg", {"nobody"})}, "x"),
-           Proto().bytes(1, entry("f", argDef("list").bytes(5, "N")))}) {
+  for (const std::string &function :
+       Strings{returning("m:list"), returning("s:output"), returning("n:z:0"),
+               returning("n:y:1"), returning("nobody:y:0"), returning("c:z:0"),
+               returning("s:output:999999"), returning("x:0"),
+               identity("f").bytes(6, entry("key", "nobody")),
+               identity("f").bytes(4, entry("extra", "x")),
+               functionDef("f", {"x", "x"}, {}, "x"),
+               functionDef("f", {"x"}, {nodeDef("n", "Neg", {"^nobody"})}, "x"),
+               functionDef("f", {"x"}, {nodeDef("n", "Neg", {"nobody"})}, "x"),
+               Proto().bytes(1, entry("f", argDef("list").bytes(5, "N")))}) {
     EXPECT_TRUE(open({identity("g"), function}).isMain());
     EXPECT_EQ(savedFunctions(), (Strings{identity("g"), function}));
   }
@@ -202,8 +203,10 @@ TEST_F(FunctionLibraryTest, KeepsWhatItCannotModel) {
 
 TEST_F(FunctionLibraryTest, ExportsWhatAnOpaqueFunctionCalls) {
   std::string branches = Proto().bytes(
-      1, Proto().bytes(9, entry("listed", entry("inner", Proto().bytes(
-                                     10, Proto().bytes(1, "nested"))))));
+      1, Proto().bytes(
+             9, entry("listed",
+                      entry("inner",
+                            Proto().bytes(10, Proto().bytes(1, "nested"))))));
   std::string twice = functionDef(
       "f", {"x"},
       {nodeDef("a", "byOp"), nodeDef("b", "Case", {}, attr("b", branches))},
@@ -216,18 +219,19 @@ TEST_F(FunctionLibraryTest, ExportsWhatAnOpaqueFunctionCalls) {
 
 TEST_F(FunctionLibraryTest, WritesTheFunctionsOfATextGraph) {
   auto parse = [&](StringRef body) {
-    model = modelFrom(
-        ("opset tensorflow 27\nfunction f {\n" + body + "\n}").str());
+    model =
+        modelFrom(("opset tensorflow 27\nfunction f {\n" + body + "\n}").str());
   };
   parse(R"(x = _Argument() -> (_: float32)
            n = Neg(x) {T = float32}
            p = PrintV2(x)
            out = NetOutput(n, x, ^p, ^x))");
-  EXPECT_EQ(fieldsAt(saved(), {1}),
-            Strings{entry("f", argDef("x"))
-                        .raw(repeated(3, {argDef("result"), argDef("result_1")}))
-                        .bytes(20, "p")
-                        .varint(17, 1)});
+  EXPECT_EQ(
+      fieldsAt(saved(), {1}),
+      Strings{entry("f", argDef("x"))
+                  .raw(repeated(3, {argDef("result"), argDef("result_1")}))
+                  .bytes(20, "p")
+                  .varint(17, 1)});
   EXPECT_EQ(mapAt(saved(), {4}),
             (Files{{"result", "n:y:0"}, {"result_1", "x"}}));
 

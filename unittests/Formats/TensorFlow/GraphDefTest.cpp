@@ -8,12 +8,11 @@ using namespace espalier::tfproto;
 using GraphDefTest = FormatTest;
 
 TEST_F(GraphDefTest, ReadsEdgesDevicesAndTheVersion) {
-  Model model = load(
-      "g.pb",
-      graphDef({nodeDef("y", "AddV2", {"s:1", "s:0", "^x"},
-                        Proto().bytes(4, "/cpu:0")),
-                nodeDef("s", "Mystery", {"x"}), placeholder("x")})
-          .bytes(4, Proto().varint(1, 27)));
+  Model model =
+      load("g.pb", graphDef({nodeDef("y", "AddV2", {"s:1", "s:0", "^x"},
+                                     Proto().bytes(4, "/cpu:0")),
+                             nodeDef("s", "Mystery", {"x"}), placeholder("x")})
+                       .bytes(4, Proto().varint(1, 27)));
   EXPECT_EQ(model.format(), Format::GraphDef);
   EXPECT_TRUE(matches(model.graph(), R"(
     opset tensorflow 27
@@ -44,12 +43,11 @@ TEST_F(GraphDefTest, KeepsUnknownFields) {
 
 TEST_F(GraphDefTest, WritesEdits) {
   Model model = load(
-      "g.pb", graphDef({placeholder("x"),
-                        nodeDef("y", "Neg", {"x"},
-                                typeAttr("T")
-                                    .raw(typeAttr("kept"))
-                                    .raw(typeAttr("gone"))
-                                    .bytes(4, "/cpu:0"))}));
+      "g.pb", graphDef({placeholder("x"), nodeDef("y", "Neg", {"x"},
+                                                  typeAttr("T")
+                                                      .raw(typeAttr("kept"))
+                                                      .raw(typeAttr("gone"))
+                                                      .bytes(4, "/cpu:0"))}));
   Graph &graph = model.graph();
   Node y = graph.findNode("y");
   y.setOp("Abs");
@@ -82,9 +80,10 @@ TEST_F(GraphDefTest, ColocationNeverNamesARemovedNode) {
 }
 
 TEST_F(GraphDefTest, AFeedBecomesAPlaceholder) {
-  Model model = load("g.pb", graphDef({placeholder("x"),
-                                       nodeDef("h", "Neg", {"x"}, typeAttr("T")),
-                                       nodeDef("y", "Abs", {"h"})}));
+  Model model =
+      load("g.pb", graphDef({placeholder("x"),
+                             nodeDef("h", "Neg", {"x"}, typeAttr("T")),
+                             nodeDef("y", "Abs", {"h"})}));
   ASSERT_TRUE(succeeds(applyInterface(model.graph(), {{"h"}, {"y"}, {}})));
   ASSERT_TRUE(succeeds(run("prune{drop-inputs=true}", model.graph())));
   Model cut = load("g.pb", save(model, "g.pb"));
@@ -113,9 +112,9 @@ TEST_F(GraphDefTest, RefusesWhatTheFormatCannotHold) {
   EXPECT_TRUE(failsWith(edited([](Node x) { x.addInput({}); }),
                         {"input 0 of 'x'", "not connected"}));
   EXPECT_TRUE(failsWith(edited([](Node x) { x.addBody("b"); }), {"a body"}));
-  EXPECT_TRUE(failsWith(
-      edited([](Node x) { x.setAttr("v", Tensor(TensorType())); }),
-      {"'v'", "without values"}));
+  EXPECT_TRUE(
+      failsWith(edited([](Node x) { x.setAttr("v", Tensor(TensorType())); }),
+                {"'v'", "without values"}));
 }
 
 TEST_F(GraphDefTest, RefusesMalformedInput) {
@@ -125,7 +124,8 @@ TEST_F(GraphDefTest, RefusesMalformedInput) {
   EXPECT_TRUE(rejects(graphDef({nodeDef("y", "Neg", {"x"})}), "input 'x'"));
   EXPECT_TRUE(rejects(graphDef({placeholder("x"), placeholder("x")}), "two"));
   EXPECT_TRUE(rejects(graphDef({nodeDef("", "Neg")}), "has no name"));
-  EXPECT_TRUE(rejects(graphDef({nodeDef("x", "Neg", {"x:99999999"})}), "limit"));
+  EXPECT_TRUE(
+      rejects(graphDef({nodeDef("x", "Neg", {"x:99999999"})}), "limit"));
   EXPECT_TRUE(rejects(Proto().varint(1, 3), "not a node"));
   EXPECT_TRUE(rejects(graphDef({"\x0f"}), "malformed"));
 

@@ -61,8 +61,9 @@ TEST_F(TensorFlowSemantics, AttributesSizeAndTypeTheOutputs) {
   Node split = add("Split", {{"num_split", 3}, {"T", ElementType::Int8}});
   EXPECT_EQ(count(split), 3U);
   EXPECT_EQ(typeOf(split.output(2)), "int8");
-  Node list = add("IdentityN", {{"T", AttributeList{ElementType::Bool,
-                                                    ElementType::String}}});
+  Node list =
+      add("IdentityN",
+          {{"T", AttributeList{ElementType::Bool, ElementType::String}}});
   EXPECT_EQ(count(list), 2U);
   EXPECT_EQ(typeOf(list.output(1)), "string");
   EXPECT_EQ(typeOf(add("Merge").output(1)), "int32");
@@ -74,10 +75,10 @@ TEST_F(TensorFlowSemantics, AttributesSizeAndTypeTheOutputs) {
 }
 
 TEST_F(TensorFlowSemantics, TakesShapesFromAttributes) {
-  EXPECT_EQ(typeOf(add("Neg", {{"T", ElementType::Float32},
-                               {"_output_shapes",
-                                AttributeList{Shape({-1, 2})}}})),
-            "float32[?,2]");
+  EXPECT_EQ(
+      typeOf(add("Neg", {{"T", ElementType::Float32},
+                         {"_output_shapes", AttributeList{Shape({-1, 2})}}})),
+      "float32[?,2]");
   Node input = add("Placeholder",
                    {{"dtype", ElementType::Bool}, {"shape", Shape::scalar()}});
   EXPECT_EQ(typeOf(input), "bool[]");
