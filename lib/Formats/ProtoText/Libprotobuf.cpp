@@ -192,8 +192,8 @@ Expected<std::string> proto::parseText(StringRef text, const Message &schema) {
   if (root->ByteSizeLong() > wire::maxMessageSize)
     return formatError("a {} cannot be larger than 2 GB", schema.name);
   std::string bytes(size_t(root->GetCachedSize()), '\0');
-  root->SerializeWithCachedSizesToArray(
-      reinterpret_cast<uint8_t *>(bytes.data()));
+  auto *begin = reinterpret_cast<uint8_t *>(bytes.data());
+  bytes.resize(root->SerializeWithCachedSizesToArray(begin) - begin);
   return bytes;
 }
 

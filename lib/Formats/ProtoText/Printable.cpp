@@ -56,7 +56,7 @@ static uint64_t countNanPayloads(StringRef values) {
   for (; values.size() >= sizeof(Float);
        values = values.substr(sizeof(Float))) {
     Float value;
-    std::memcpy(&value, values.data(), sizeof(Float));
+    std::memcpy(&value, values.begin(), sizeof(Float));
     count += std::isnan(value) &&
              std::bit_cast<Bits>(std::fabs(value)) !=
                  std::bit_cast<Bits>(std::numeric_limits<Float>::quiet_NaN());
