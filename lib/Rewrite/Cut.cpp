@@ -27,6 +27,7 @@ public:
 
 private:
   void findNeededNodes();
+  void checkRoles();
   void checkTypes();
   void checkFrames();
   bool isFed(Node node, unsigned port) const {
@@ -99,6 +100,22 @@ void Cut::findNeededNodes() {
       [&](OutDataAnchor value) { return !isFed(value.node(), value.index()); });
 }
 
+/// A cut rebuilds the NetOutputs, so it cannot also depend on one.
+void Cut::checkRoles() {
+  auto check = [&](StringRef role, Node node) {
+    if (node.is(Trait::NetOutput))
+      problems.push_back(
+          formatText("{}: {} only gathers the outputs; name what it reads",
+                     role, describe(node)));
+  };
+  for (const NamedTensor &tensor : interface.feeds)
+    check("feed", tensor.node);
+  for (const NamedTensor &tensor : interface.fetches)
+    check("fetch", tensor.node);
+  for (Node target : interface.targets)
+    check("target", target);
+}
+
 void Cut::checkTypes() {
   auto complain = [&](StringRef role, const NamedTensor &tensor,
                       const TensorType &type) {
@@ -131,13 +148,13 @@ void Cut::checkFrames() {
   if (!frames)
     return llvm::consumeError(frames.takeError());
 
-  std::set<FrameId> entered;
-  for (Node enter : graph.nodesWith(Trait::Enter))
-    if (needed.contains(enter))
-      entered.insert(frames->frameOf(enter));
+  std::set<FrameId> running;
+  for (Node border : graph.nodesWith({Trait::Enter, Trait::Exit}))
+    if (needed.contains(border))
+      running.insert(frames->frameOf(border));
   for (const NamedTensor &tensor : interface.feeds)
     if (FrameId frame = frames->frameAfter(tensor.node);
-        entered.contains(frame))
+        running.contains(frame))
       problems.push_back(formatText(
           "feed: {} is inside {}, a loop that the outputs still need; feed a "
           "tensor before or after the loop",
@@ -147,6 +164,7 @@ void Cut::checkFrames() {
 Error Cut::check() {
   for (const NamedTensor &tensor : interface.feeds)
     fed.emplace(tensor.node.id(), tensor.port);
+  checkRoles();
   checkTypes();
   if (!fed.empty()) {
     findNeededNodes();
@@ -199,7 +217,9 @@ Node Cut::createInput(const NamedTensor &tensor) {
   if (semantics.namesValues()) {
     StringRef name = value.name();
     value.setName({});
-    return semantics.createInput(graph, type, name);
+    Node input = semantics.createInput(graph, type, name);
+    input.output().setName(name);
+    return input;
   }
   if (takesProducersName(tensor))
     return semantics.createInput(graph, type, {});
