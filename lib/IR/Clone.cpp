@@ -43,6 +43,12 @@ Node Graph::addCopyOf(Node original, StringRef name) {
   const GraphImpl &from = GraphImpl::of(original);
   assert(impl.model == from.model && "the node is of another model");
 
+  // These come first, since this graph may be one of them.
+  std::vector<std::unique_ptr<Graph>> bodies;
+  for (Graph *body : original.bodies())
+    GraphImpl::of(*bodies.emplace_back(impl.makeChild(impl.nodes.nextId())))
+        .copyFrom(GraphImpl::of(*body));
+
   Node copy = addNode(original.op(), {}, name.empty() ? original.name() : name);
   NodeId id = copy.id();
   impl.texts[id].source = original.source().data();
@@ -65,7 +71,10 @@ Node Graph::addCopyOf(Node original, StringRef name) {
       extra.device = impl.save(*extra.device);
     impl.extra(id) = std::move(extra);
   }
-  for (Graph *body : original.bodies())
-    GraphImpl::of(copy.addBody({})).copyFrom(GraphImpl::of(*body));
+  if (!bodies.empty()) {
+    impl.bodies[id] = std::move(bodies);
+    impl.nodes[id].flags.add(NodeFlag::HasBodies);
+    impl.reportUpdate(id, Stale::Attributes);
+  }
   return copy;
 }

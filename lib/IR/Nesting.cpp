@@ -136,24 +136,25 @@ void Node::trimCaptures() const {
   if (count == 0)
     return;
   unsigned first = numInputs() - count;
-  SmallVector<Node> readers(count);
+  SmallVector<SmallVector<Node, 1>> readers(count);
   for (Graph *body : bodies())
     for (Node capture : body->captures())
       if (InDataAnchor slot = capture.capturedInput())
-        readers[slot.index() - first] = capture;
+        readers[slot.index() - first].push_back(capture);
 
   GraphImpl &impl = GraphImpl::of(*this);
   SlotId firstSlot = record().firstSlot + first;
   unsigned kept = 0;
   for (unsigned index = 0; index < count; ++index) {
-    Node reader = readers[index];
-    if (!reader) {
+    if (readers[index].empty()) {
       input(first + index).disconnect();
       continue;
     }
     if (kept != index)
       impl.moveEdge(firstSlot + index, firstSlot + kept);
-    GraphImpl::of(reader).extra(reader.id()).captureIndex = kept++;
+    for (Node reader : readers[index])
+      GraphImpl::of(reader).extra(reader.id()).captureIndex = kept;
+    ++kept;
   }
   impl.nodes[id()].numSlots = first + kept;
   impl.extra(id()).numCaptures = kept;
