@@ -24,6 +24,8 @@ struct ModelState {
   std::shared_ptr<const SourceDecoder> decoder;
   std::vector<std::shared_ptr<const void>> retained;
   llvm::BumpPtrAllocator loadedText;
+  /// Outputs that exist only because a file names a later one.
+  size_t impliedPorts = 0;
 };
 
 /// What few nodes have, and a loaded node gets only when it is edited.

@@ -73,8 +73,6 @@ struct GraphLoader::State {
   SmallVector<Reference, batchSize> references;
   /// Those that named no node at the time.
   DenseArray<Id<Reference>, Reference> forwardReferences;
-  /// Outputs that exist only because a later one is named.
-  size_t impliedPorts = 0;
   SmallVector<std::string, 0> problems;
   size_t numProblems = 0;
 };
@@ -108,9 +106,9 @@ bool GraphLoader::State::providePort(NodeId producer,
   constexpr size_t mostImplied = size_t(8) * maxOutputs;
   uint32_t count = impl.nodes[producer].numPorts;
   bool fixed = impl.nodes[producer].flags.has(NodeFlag::FixedPorts);
-  size_t implied = impliedPorts + (reference.port - count);
+  size_t implied = impl.model->impliedPorts + (reference.port - count);
   if (!fixed && reference.port < maxOutputs && implied < mostImplied) {
-    impliedPorts = implied;
+    impl.model->impliedPorts = implied;
     impl.growPorts(producer, reference.port + 1);
     return true;
   }

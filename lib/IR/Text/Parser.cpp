@@ -32,7 +32,8 @@ class Parser {
 public:
   Parser(StringRef text, llvm::BumpPtrAllocator &strings,
          const OpSetLookup &opSets)
-      : lexer(text, strings), opSets(opSets) {}
+      : lexer(text, strings), opSets(opSets),
+        outputsLeft(text.size() + size_t(8) * GraphLoader::maxOutputs) {}
 
   Error parse(Graph &top);
 
@@ -46,6 +47,7 @@ private:
   void parseNode();
   void parseInputs();
   void parseOperand(GraphLoader &loader);
+  void parseOutputCount(Node node);
   void parseOutputs(Node node);
   void parseClauses(Node node);
   StringRef parseLabel();
@@ -53,6 +55,8 @@ private:
 
   Lexer lexer;
   const OpSetLookup &opSets;
+  /// Keeps a short text from asking for gigabytes.
+  size_t outputsLeft;
   /// Explicit, as bodies nest to any depth.
   std::deque<Scope> scopes;
 };
@@ -87,11 +91,19 @@ void Parser::parseInputs() {
   });
 }
 
+void Parser::parseOutputCount(Node node) {
+  const char *start = lexer.position();
+  auto count = unsigned(lexer.takeInteger(0, GraphLoader::maxOutputs));
+  if (count > outputsLeft)
+    return lexer.failAt(start, "the model has too many outputs in all");
+  outputsLeft -= count;
+  scope().loader.fixNumOutputs(node, count);
+}
+
 void Parser::parseOutputs(Node node) {
   GraphLoader &loader = scope().loader;
   if (!lexer.accept("("))
-    return loader.fixNumOutputs(
-        node, unsigned(lexer.takeInteger(0, GraphLoader::maxOutputs)));
+    return parseOutputCount(node);
 
   SmallVector<std::pair<StringRef, std::optional<TensorType>>, 1> outputs;
   lexer.takeList(")", [&] {
@@ -113,7 +125,12 @@ void Parser::parseOutputs(Node node) {
 void Parser::parseClauses(Node node) {
   if (lexer.accept("->"))
     parseOutputs(node);
-  for (NamedAttribute &attribute : parseAttributes(lexer))
+  // A node keeps them sorted, so in this order each is appended.
+  std::vector<NamedAttribute> attributes = parseAttributes(lexer);
+  llvm::sort(attributes, [](const NamedAttribute &a, const NamedAttribute &b) {
+    return a.name < b.name;
+  });
+  for (NamedAttribute &attribute : attributes)
     node.setAttr(attribute.name, std::move(attribute.value));
   if (lexer.acceptKeyword("on"))
     node.setDevice(lexer.takeString());

@@ -80,11 +80,17 @@ void Printer::printOperand(OutDataAnchor value, const PrintedGraph &scope) {
     os << ':' << value.index();
 }
 
+/// A captured input is left out of the text once its Capture node is gone.
+static bool isOperand(InDataAnchor use) {
+  return use.index() < use.node().numInputs() - use.node().numCaptures();
+}
+
 void Printer::printOutputs(Node node) {
   unsigned implied = node.is(Trait::NoOutputs) ? 0 : 1;
   bool described = false;
   for (OutDataAnchor value : node.outputs()) {
-    implied = value.hasUses() ? value.index() + 1 : implied;
+    if (llvm::any_of(value.uses(), isOperand))
+      implied = value.index() + 1;
     described |= !value.name().empty() || value.declaredType();
   }
   if (!described) {

@@ -2,6 +2,7 @@
 
 #include "Support/Format.h"
 
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -167,13 +168,13 @@ static Attribute parseValue(Lexer &lexer, unsigned depth) {
 std::vector<NamedAttribute> text::parseAttributes(Lexer &lexer,
                                                   unsigned depth) {
   std::vector<NamedAttribute> attributes;
+  llvm::SmallSet<StringRef, 8> names;
   if (lexer.accept("{"))
     lexer.takeList("}", [&] {
       const char *start = lexer.position();
       StringRef name = lexer.takeName("the name of an attribute");
-      for (const NamedAttribute &earlier : attributes)
-        if (earlier.name == name)
-          lexer.failAt(start, "attribute " + quote(name) + " is given twice");
+      if (!names.insert(name).second)
+        lexer.failAt(start, "attribute " + quote(name) + " is given twice");
       lexer.expect("=");
       attributes.push_back({name.str(), parseValue(lexer, depth)});
     });
