@@ -50,6 +50,8 @@ Error OutputFile::open() {
     return failure(fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting));
   if (exists && !fs::can_write(path))
     return failure(std::make_error_code(std::errc::permission_denied));
+  if (path.empty() || llvm::sys::path::filename(path) == ".")
+    return makeError("cannot write " + quote(path) + ": it names no file");
 
   llvm::SmallString<256> name;
   if (exists && !fs::real_path(path, name))

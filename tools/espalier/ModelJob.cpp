@@ -4,7 +4,7 @@
 
 #include "espalier/Rewrite/Cut.h"
 
-#include "llvm/Support/FileSystem.h"
+#include <filesystem>
 
 using namespace espalier;
 using namespace espalier::tool;
@@ -35,8 +35,18 @@ void ModelJob::declare(Arguments &arguments) {
                    options.signatures);
 }
 
+bool ModelJob::reportsTo(StringRef file) const {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  auto resolved = [&](StringRef name) {
+    return fs::weakly_canonical(fs::absolute(name.str(), ignored), ignored);
+  };
+  return reportPath && !fs::is_other(*reportPath, ignored) &&
+         resolved(*reportPath) == resolved(file);
+}
+
 Error ModelJob::load(const PassRegistry &registry) {
-  if (reportPath && llvm::sys::fs::equivalent(*reportPath, path))
+  if (reportsTo(path))
     return makeError("the report would overwrite the model");
   if (reportPath)
     if (Error error = OutputFile::create(*reportPath).moveInto(reportFile))

@@ -19,6 +19,9 @@ public:
   /// Declares MODEL, and the options for reading and cutting it.
   void declare(Arguments &arguments);
 
+  /// Whether the report would replace `file`, which need not exist yet.
+  bool reportsTo(StringRef file) const;
+
   /// Also opens the report, so that a bad path shows before anything is done.
   Error load(const PassRegistry &registry);
   /// Applies the feeds, fetches and targets.

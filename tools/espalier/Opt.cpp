@@ -97,6 +97,8 @@ Status OptCommand::run(const PassRegistry &registry) {
     output = "-";
   if (!output && !pipeline.onlyPrints())
     return report(makeError("-o OUT is missing"), Misused);
+  if (output && job.reportsTo(*output))
+    return report(makeError("the report would overwrite OUT"), Misused);
   if (Error error = pipeline.prepare(registry, job))
     return report(std::move(error), Misused);
   if (pipeline.onlyPrints()) {
