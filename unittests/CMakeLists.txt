@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One program, as linking is what takes the time. Each folder adds its files.
-add_executable(espalier-tests)
+add_executable(espalier-tests FolderTest.cpp)
 espalier_configure_target(espalier-tests)
 target_include_directories(espalier-tests PRIVATE .)
 target_link_libraries(espalier-tests PRIVATE
@@ -20,11 +20,14 @@ if(NOT ESPALIER_BUILD_FORMATS)
 endif()
 
 target_link_libraries(espalier-tests PRIVATE espalier::formats)
+add_subdirectory(Analysis)
 add_subdirectory(Formats)
+add_subdirectory(IR)
 add_subdirectory(Instrumentation)
 add_subdirectory(Pass)
 add_subdirectory(Passes)
 add_subdirectory(Rewrite)
+add_subdirectory(Support)
 add_subdirectory(Testing)
 if(ESPALIER_BUILD_TOOLS)
   add_subdirectory(Tool)

@@ -1,4 +1,5 @@
 target_sources(espalier-tests PRIVATE
+  CutTest.cpp
   MatchTest.cpp
   PatternPassTest.cpp
   ReplaceTest.cpp

@@ -4,5 +4,6 @@ target_compile_definitions(espalier-tests PRIVATE
 target_sources(espalier-tests PRIVATE
   CommandLineTest.cpp
   DebuggingTest.cpp
+  OptTest.cpp
   ToolTest.cpp
 )

@@ -1,0 +1,4 @@
+target_sources(espalier-tests PRIVATE
+  FramesTest.cpp
+  ReachabilityTest.cpp
+)

@@ -1,0 +1,5 @@
+target_sources(espalier-tests PRIVATE
+  ContainersTest.cpp
+  DiagnosticsTest.cpp
+  OutputFileTest.cpp
+)
