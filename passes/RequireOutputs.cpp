@@ -11,14 +11,7 @@ namespace {
 class RequireOutputsPass final : public GraphPass {
 public:
   Error run(Graph &graph, PassContext &) override {
-    if (!graph.netOutputs().empty())
-      return Error::success();
-    std::vector<std::string> likely;
-    for (Node node : likelyOutputs(graph))
-      likely.push_back(quote(node.output().label()));
-    return makeError(
-        "the graph declares no outputs; name them with --fetch or --target" +
-        (likely.empty() ? "" : "\nlikely outputs: " + listSome(likely)));
+    return requireOutputs(graph);
   }
   bool runsOnNestedGraphs() const override { return false; }
 };

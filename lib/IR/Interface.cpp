@@ -224,3 +224,14 @@ std::vector<Node> espalier::likelyOutputs(const Graph &graph) {
              [&](Node a, Node b) { return unlikeliness(a) < unlikeliness(b); });
   return ends;
 }
+
+Error espalier::requireOutputs(const Graph &graph) {
+    if (!graph.netOutputs().empty())
+      return Error::success();
+    std::vector<std::string> likely;
+    for (Node node : likelyOutputs(graph))
+      likely.push_back(quote(node.output().label()));
+    return makeError(
+        "the graph declares no outputs; name them with --fetch or --target" +
+        (likely.empty() ? "" : "\nlikely outputs: " + listSome(likely)));
+}

@@ -22,6 +22,13 @@ struct AnalysisManager::State {
     return entries[{graph.serial(), name.str()}];
   }
 
+  void report(StringRef name, const Graph &graph,
+              std::chrono::steady_clock::time_point start) const {
+    Milliseconds time = std::chrono::steady_clock::now() - start;
+    for (Instrumentation *instrumentation : instrumentations)
+      instrumentation->afterAnalysis(name, graph, time);
+  }
+
   std::mutex mutex;
   std::map<std::pair<uint64_t, std::string>, Entry> entries;
   std::vector<Instrumentation *> instrumentations;
@@ -33,6 +40,14 @@ AnalysisManager::~AnalysisManager() = default;
 void AnalysisManager::setInstrumentations(
     ArrayRef<Instrumentation *> instrumentations) {
   state->instrumentations = instrumentations.vec();
+}
+
+Error AnalysisManager::runUncached(StringRef name, const Graph &graph,
+                                   function_ref<Error()> compute) const {
+  auto start = std::chrono::steady_clock::now();
+  Error error = compute();
+  state->report(name, graph, start);
+  return error;
 }
 
 const void *AnalysisManager::findErased(StringRef name,
@@ -54,9 +69,7 @@ AnalysisManager::getErased(StringRef name, Graph &graph,
   entry.result.reset();
   auto start = std::chrono::steady_clock::now();
   Expected<Result> result = compute();
-  Milliseconds time = std::chrono::steady_clock::now() - start;
-  for (Instrumentation *instrumentation : state->instrumentations)
-    instrumentation->afterAnalysis(name, graph, time);
+  state->report(name, graph, start);
 
   if (!result)
     return result.takeError();

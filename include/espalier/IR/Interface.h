@@ -54,6 +54,9 @@ Expected<Node> resolveNode(const Graph &graph, StringRef name);
 /// that declares none. The likeliest come first.
 std::vector<Node> likelyOutputs(const Graph &graph);
 
+/// Fails, and lists the likely outputs, if the graph declares none.
+Error requireOutputs(const Graph &graph);
+
 } // namespace espalier
 
 #endif // ESPALIER_IR_INTERFACE_H

@@ -59,6 +59,8 @@ enum class Trait : uint8_t {
   DynamicShape,
   /// Creates, fills or reads a lookup table.
   Table,
+  /// Needs an asynchronous executor, but TF.js's list of such ops lacks it.
+  UnlistedAsynchronous,
 };
 
 using OpTraits = Flags<Trait, uint64_t>;
@@ -67,6 +69,12 @@ using OpTraits = Flags<Trait, uint64_t>;
 inline constexpr OpTraits dataflowControl = {
     Trait::Switch, Trait::Merge,         Trait::Enter,
     Trait::Exit,   Trait::NextIteration, Trait::ControlTrigger};
+
+/// The ops that an executor cannot run in an order and with shapes that it has
+/// fixed beforehand.
+inline constexpr OpTraits asynchronous = {
+    Trait::Switch, Trait::Merge, Trait::Enter, Trait::Exit, Trait::NextIteration,
+    Trait::If, Trait::Loop, Trait::DynamicShape, Trait::Table, Trait::UnlistedAsynchronous};
 
 } // namespace espalier
 

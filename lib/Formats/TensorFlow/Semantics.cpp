@@ -39,11 +39,32 @@ static OpTraits roleOf(StringRef op) {
       .Default({});
 }
 
+/// How TF.js departs from what `role` says about asynchronous execution.
+static OpTraits asynchronyOf(StringRef op, OpTraits role) {
+  OpTraits unlisted = Trait::UnlistedAsynchronous;
+  OpTraits listed;
+  return llvm::StringSwitch<OpTraits>(op)
+      .Cases("Switch", "Merge", "Enter", "Exit", "NextIteration", listed)
+      .Cases("StatelessIf", "StatelessWhile", "While", "Where", listed)
+      .Cases("NonMaxSuppressionV2", "NonMaxSuppressionV3",
+             "NonMaxSuppressionV5", listed)
+      .Cases("HashTable", "LookupTableImport", "LookupTableFind",
+             "LookupTableSize", listed)
+      .Cases("HashTableV2", "LookupTableImportV2", "LookupTableFindV2",
+             "LookupTableSizeV2", listed)
+      .Cases("LoopCond", "ListDiff", "EmptyTensorList", unlisted)
+      .StartsWith("InitializeTable", unlisted)
+      .StartsWith("TensorArray", unlisted)
+      .StartsWith("TensorList", unlisted)
+      .Default(role.has(asynchronous) ? unlisted : OpTraits());
+}
+
 OpTraits Semantics::traits(StringRef op) const {
   const RegisteredOp *registered = findOp(op);
   if (!registered)
     return {};
   OpTraits traits = roleOf(op);
+  traits.add(asynchronyOf(op, traits));
   if (registered->facts & RegisteredOp::pure)
     traits.add(Trait::Pure);
   if (registered->facts & RegisteredOp::mutatesInput)
