@@ -1,4 +1,6 @@
 espalier_add_library(framework
+  Analysis/ExecutionSubgraph.cpp
+  Analysis/ExecutionSubgraphPrinter.cpp
   Analysis/Frames.cpp
   Analysis/Reachability.cpp
   IR/Anchors.cpp

@@ -7,6 +7,7 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
   registerPrune(registry);
   registerUselessControlOutRemove(registry);
   registerFrames(registry);
+  registerExecutionSubgraph(registry);
   registerFixupSourceSink(registry);
   registerRequireOutputs(registry);
 

@@ -1,5 +1,6 @@
 espalier_add_library(passes
   Builtins.cpp
+  ExecutionSubgraph.cpp
   FixupSourceSink.cpp
   Frames.cpp
   Prune.cpp

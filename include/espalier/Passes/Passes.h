@@ -14,6 +14,7 @@ void registerBuiltinPasses(PassRegistry &registry);
 /// Each of these registers one pass or analysis, so that a small host links
 /// only what it uses.
 /// @{
+void registerExecutionSubgraph(PassRegistry &registry);
 void registerFixupSourceSink(PassRegistry &registry);
 void registerFrames(PassRegistry &registry);
 void registerPrune(PassRegistry &registry);
