@@ -103,7 +103,8 @@ EditResult InControlAnchor::add(Node predecessor) const {
   GraphImpl &impl = GraphImpl::of(predecessor);
   if (impl.findControl(predecessor.id(), owner.id()))
     return {};
-  if (owner.is(Trait::NoControlInputs))
+  // No runtime sees the edges of the source node.
+  if (owner.is(Trait::NoControlInputs) && !predecessor.is(Trait::Source))
     return Refusal::NoControlInputs;
   impl.closeControl(impl.openControl(owner.id()), predecessor.id());
   impl.reportEdgeAdded(predecessor.id(), owner.id());
