@@ -15,6 +15,9 @@ endif()
 
 if(ESPALIER_BUILD_FORMATS)
   find_path(PROTOZERO_INCLUDE_DIR protozero/varint.hpp REQUIRED)
+  if(NOT TARGET simdjson::simdjson)
+    find_package(simdjson REQUIRED)
+  endif()
 endif()
 
 # A host that has a protobuf of its own shares it.

@@ -21,6 +21,9 @@ void espalier::registerExecutionSubgraph(PassRegistry &registry) {
   registry.addAnalysis({ExecutionSubgraph::name.str(),
                         "What running the fetches from the feeds needs",
                         [](const AnalysisQuery &query) {
-return query.analyses.runUncached(ExecutionSubgraph::name, query.graph, [&] { return showExecutionSubgraph(query); });
-}, /*readsInterface=*/true});
+                          return query.analyses.runUncached(
+                              ExecutionSubgraph::name, query.graph,
+                              [&] { return showExecutionSubgraph(query); });
+                        },
+                        /*readsInterface=*/true});
 }

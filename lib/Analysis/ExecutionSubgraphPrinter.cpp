@@ -56,10 +56,9 @@ static void printDetour(raw_ostream &os,
 }
 
 void ExecutionSubgraph::print(raw_ostream &os) const {
-  size_t total =
-      llvm::count_if(graph->nodes(), [&](Node node) {
-        return used.contains(node) || !node.is(Trait::Implicit);
-      });
+  size_t total = llvm::count_if(graph->nodes(), [&](Node node) {
+    return used.contains(node) || !node.is(Trait::Implicit);
+  });
   os << formatText("Uses {} of {}.\n", used.size(), counted(total, "node"));
   std::vector<std::string> idle;
   fed.forEach(*graph, [&](Node node) {

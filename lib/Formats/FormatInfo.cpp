@@ -13,13 +13,10 @@ Envelope::~Envelope() = default;
 
 ArrayRef<const FormatInfo *> espalier::allFormats() {
   static constexpr std::array formats = {
-      &textFormat,
-      &graphDefFormat,
-      &graphDefTextFormat,
-      &graphEngineFormat,
-      &savedModelFormat,
-      &textFormat, &graphDefFormat,    &graphDefTextFormat,
-      &onnxFormat, &graphEngineFormat,
+      &textFormat,        &graphDefFormat,     &graphDefTextFormat,
+      &graphEngineFormat, &savedModelFormat,   &textFormat,
+      &graphDefFormat,    &graphDefTextFormat, &onnxFormat,
+      &graphEngineFormat, &tfjsFormat,
   };
   return formats;
 }

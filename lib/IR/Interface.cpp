@@ -226,12 +226,12 @@ std::vector<Node> espalier::likelyOutputs(const Graph &graph) {
 }
 
 Error espalier::requireOutputs(const Graph &graph) {
-    if (!graph.netOutputs().empty())
-      return Error::success();
-    std::vector<std::string> likely;
-    for (Node node : likelyOutputs(graph))
-      likely.push_back(quote(node.output().label()));
-    return makeError(
-        "the graph declares no outputs; name them with --fetch or --target" +
-        (likely.empty() ? "" : "\nlikely outputs: " + listSome(likely)));
+  if (!graph.netOutputs().empty())
+    return Error::success();
+  std::vector<std::string> likely;
+  for (Node node : likelyOutputs(graph))
+    likely.push_back(quote(node.output().label()));
+  return makeError(
+      "the graph declares no outputs; name them with --fetch or --target" +
+      (likely.empty() ? "" : "\nlikely outputs: " + listSome(likely)));
 }

@@ -1,4 +1,5 @@
 target_sources(espalier-tests PRIVATE
   FramesTest.cpp
   ReachabilityTest.cpp
+  ExecutionSubgraphTest.cpp
 )

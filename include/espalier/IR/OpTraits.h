@@ -73,8 +73,11 @@ inline constexpr OpTraits dataflowControl = {
 /// The ops that an executor cannot run in an order and with shapes that it has
 /// fixed beforehand.
 inline constexpr OpTraits asynchronous = {
-    Trait::Switch, Trait::Merge, Trait::Enter, Trait::Exit, Trait::NextIteration,
-    Trait::If, Trait::Loop, Trait::DynamicShape, Trait::Table, Trait::UnlistedAsynchronous};
+    Trait::Switch,        Trait::Merge,
+    Trait::Enter,         Trait::Exit,
+    Trait::NextIteration, Trait::If,
+    Trait::Loop,          Trait::DynamicShape,
+    Trait::Table,         Trait::UnlistedAsynchronous};
 
 } // namespace espalier
 

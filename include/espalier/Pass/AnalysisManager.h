@@ -57,7 +57,7 @@ public:
   /// Runs an analysis that depends on more than the graph, and so cannot be
   /// cached, in sight of the instrumentations.
   Error runUncached(StringRef name, const Graph &graph,
-                   function_ref<Error()> compute) const;
+                    function_ref<Error()> compute) const;
 
   /// Tells these of each analysis that is computed, from now on.
   void setInstrumentations(ArrayRef<Instrumentation *> instrumentations);

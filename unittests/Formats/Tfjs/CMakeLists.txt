@@ -1,0 +1,5 @@
+target_sources(espalier-tests PRIVATE
+  InterfaceTest.cpp
+  JsonTest.cpp
+  WeightsTest.cpp
+)
