@@ -135,7 +135,8 @@ bool SignatureWriter::narrowInputs(std::vector<Entry> &inputs,
 /// Writes a signature of the file. Returns whether it computes what it did.
 bool SignatureWriter::follow(const Signature &signature) {
   std::vector<Entry> inputs;
-  std::vector<Entry> outputs;
+  SmallVector<Entry> outputs;
+  inputs.reserve(signature.inputs.size());
   for (const Binding &binding : signature.inputs)
     inputs.push_back({binding.key, &binding, currentValues(binding)});
   for (const Binding &binding : signature.outputs) {
@@ -192,8 +193,9 @@ static bool isRetypedInput(Node node) {
 }
 
 void SignatureWriter::writeTensorInfo(const Entry &entry, bool isInput) {
-  if (entry.binding && !(entry.values.size() == 1 &&
-                         isRetypedInput(entry.values.front().node()))) {
+  bool isRetyped =
+      entry.values.size() == 1 && isRetypedInput(entry.values.front().node());
+  if (entry.binding && !isRetyped) {
     std::vector<std::string> names;
     for (auto [tensor, value] :
          llvm::zip(entry.binding->tensors, entry.values)) {

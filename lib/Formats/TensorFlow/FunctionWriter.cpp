@@ -78,12 +78,12 @@ FunctionWriter::FunctionWriter(wire::Writer &out, const Graph &function)
   llvm::DenseMap<const char *, unsigned> bySource;
   for (Node input : function.inputs())
     if (input.op() == structural::argument) {
-      bySource.try_emplace(input.output().source().data(), arguments.size());
+      bySource.try_emplace(input.output().source().begin(), arguments.size());
       arguments.push_back(input);
     }
   for (Field field : wire::fields(signature))
     if (field.key == OpDef::inputArg) {
-      auto found = bySource.find(field.bytes.data());
+      auto found = bySource.find(field.bytes.begin());
       positions.push_back(found == bySource.end()
                               ? std::nullopt
                               : std::optional(found->second));

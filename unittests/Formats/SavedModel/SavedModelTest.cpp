@@ -82,8 +82,9 @@ protected:
         text += side == 2 ? "->" : "";
         for (const auto &[name, info] : mapAt(message, {side}))
           for (const std::string &tensor : fieldsAt(info, {1}))
-            text += (side == 1 ? name + "=" + tensor + " "
-                               : " " + name + "=" + tensor);
+            text += (side == 1 ? Twine(name) + "=" + tensor + " "
+                               : " " + Twine(name) + "=" + tensor)
+                        .str();
       }
       text += ")";
     }

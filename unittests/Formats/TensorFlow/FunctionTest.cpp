@@ -144,10 +144,10 @@ TEST_F(FunctionLibraryTest, WhatDescribesAnArgumentFollowsIt) {
   EXPECT_EQ(fieldsAt(saved(), {7}), Strings{argAttr(0, {shown, sized})});
   EXPECT_EQ(fieldsAt(saved(), {8}), Strings{Proto().varint(1, 0).varint(2, 6)});
 
-  f.findNode("b").output().setType({ElementType::Int32, Shape({3})});
+  f.findNode("b").output().setType({ElementType::Int32, Shape({3, 4})});
   EXPECT_EQ(fieldsAt(saved(), {1, 2}),
             Strings{Proto().bytes(1, "b").varint(3, int32Type)});
-  EXPECT_EQ(fieldsAt(saved(), {5, 2}), Strings{shapes({shapeOf({3})})});
+  EXPECT_EQ(fieldsAt(saved(), {5, 2}), Strings{shapes({shapeOf({3, 4})})});
   EXPECT_EQ(fieldsAt(saved(), {7}), Strings{argAttr(0, {shown})});
 }
 
