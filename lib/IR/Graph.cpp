@@ -35,8 +35,8 @@ const OpSet &Graph::opSet() const { return *GraphImpl::of(*this).opSet; }
 
 void Graph::setOpSet(OpSet opSet) {
   GraphImpl &impl = GraphImpl::of(*this);
+  bool changed = opSet.version() != impl.opSet->version();
   impl.opSet = std::make_shared<OpSet>(std::move(opSet));
-  bool changed = false;
   for (OpInfo &op : impl.ops) {
     OpTraits traits = impl.opSet->traits(op.name);
     changed |= std::exchange(op.traits, traits) != traits;
