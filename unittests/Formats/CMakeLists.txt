@@ -9,6 +9,7 @@ target_include_directories(espalier-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(espalier-tests SYSTEM
   PRIVATE ${PROTOZERO_INCLUDE_DIR})
 add_subdirectory(GraphEngine)
+add_subdirectory(Onnx)
 add_subdirectory(ProtoText)
 add_subdirectory(SavedModel)
 add_subdirectory(TensorFlow)

@@ -202,10 +202,23 @@ static std::optional<int64_t> asInteger(const Attribute &value) {
   return value.as<int64_t>();
 }
 
-/// Returns the type that was written, or Undefined if there is none for it.
-static AttributeType encodeValue(wire::Writer &out, TensorWriter &tensors,
-                                 const Attribute &value, bool inList,
-                                 Lifetime lifetime) {
+namespace {
+
+struct ValueEncoder {
+  /// These return the type that was written, or Undefined if there is none.
+  AttributeType encode(const Attribute &value) const;
+  AttributeType encodeItem(const Attribute &value, bool inList) const;
+
+  wire::Writer &out;
+  TensorWriter &tensors;
+  Lifetime lifetime;
+  StringRef replacedTensor;
+};
+
+} // namespace
+
+AttributeType ValueEncoder::encodeItem(const Attribute &value,
+                                       bool inList) const {
   if (std::optional<int64_t> number = asInteger(value)) {
     out.varint(inList ? AttributeProto::ints : AttributeProto::i,
                uint64_t(*number));
@@ -223,12 +236,11 @@ static AttributeType encodeValue(wire::Writer &out, TensorWriter &tensors,
   if (!tensor || !TensorWriter::canWrite(*tensor))
     return AttributeType::Undefined;
   tensors.write(inList ? AttributeProto::tensors : AttributeProto::t, *tensor,
-                {}, lifetime);
+                lifetime, replacedTensor);
   return inList ? AttributeType::Tensors : AttributeType::Tensor;
 }
 
-static AttributeType encodeValues(wire::Writer &out, TensorWriter &tensors,
-                                  const Attribute &value, Lifetime lifetime) {
+AttributeType ValueEncoder::encode(const Attribute &value) const {
   if (const auto *shape = value.getIf<Shape>(); shape && shape->hasRank()) {
     for (int64_t size : shape->dims())
       out.varint(AttributeProto::ints, uint64_t(size));
@@ -236,11 +248,10 @@ static AttributeType encodeValues(wire::Writer &out, TensorWriter &tensors,
   }
   const auto *list = value.getIf<AttributeList>();
   if (!list)
-    return encodeValue(out, tensors, value, /*inList=*/false, lifetime);
+    return encodeItem(value, /*inList=*/false);
   std::optional<AttributeType> type;
   for (const Attribute &item : *list) {
-    AttributeType held =
-        encodeValue(out, tensors, item, /*inList=*/true, lifetime);
+    AttributeType held = encodeItem(item, /*inList=*/true);
     if (type && held != *type)
       return AttributeType::Undefined;
     type = held;
@@ -249,7 +260,8 @@ static AttributeType encodeValues(wire::Writer &out, TensorWriter &tensors,
 }
 
 bool onnx::encodeAttribute(wire::Writer &out, TensorWriter &tensors,
-                           const NamedAttribute &attribute, Lifetime lifetime) {
+                           const NamedAttribute &attribute, Lifetime lifetime,
+                           StringRef replaced) {
   bool encoded = true;
   out.message(NodeProto::attribute, [&] {
     out.bytes(AttributeProto::name, attribute.name);
@@ -259,7 +271,11 @@ bool onnx::encodeAttribute(wire::Writer &out, TensorWriter &tensors,
                 }).value_or(false);
       return out.raw(opaque->bytes);
     }
-    AttributeType type = encodeValues(out, tensors, attribute.value, lifetime);
+    ValueEncoder encoder{out, tensors, lifetime,
+                         wire::findBytes(replaced, AttributeProto::t)};
+    AttributeType type = encoder.encode(attribute.value);
+    if (auto comment = wire::findField(replaced, AttributeProto::docString))
+      out.keep(comment->record);
     out.varint(AttributeProto::type, uint64_t(type));
     encoded = type != AttributeType::Undefined;
   });

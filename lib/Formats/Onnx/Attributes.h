@@ -29,9 +29,11 @@ bool holdsGraphs(StringRef attribute);
 std::optional<EncodedTensor> encodedValueOf(Node constant);
 
 /// Writes an attribute of a node. Returns false, having written part of it, if
-/// ONNX cannot express the value.
+/// ONNX cannot express the value. The comments in `replaced`, the attribute as
+/// it was loaded, carry over.
 bool encodeAttribute(wire::Writer &out, TensorWriter &tensors,
-                     const NamedAttribute &attribute, Lifetime lifetime);
+                     const NamedAttribute &attribute, Lifetime lifetime,
+                     StringRef replaced);
 
 class Decoder final : public SourceDecoder {
 public:

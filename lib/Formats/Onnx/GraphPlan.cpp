@@ -101,6 +101,11 @@ bool onnx::isAbsorbed(Node node) {
          });
 }
 
+static bool hasNewOp(Node node) {
+  return node.staleParts().has(Stale::Op) &&
+         node.op() != OpName::ofNode(messageIn(node.source())).str();
+}
+
 /// Calls `visit` on each value that `graph` defines and that needs a name, with
 /// a hint for one.
 template <typename Visit>
@@ -122,8 +127,7 @@ static void forEachDefinition(const Graph &graph, Visit visit) {
       bool wasLoaded = value.index() < loaded.size();
       if (wasLoaded && !loaded[value.index()].empty())
         visit(value, loaded[value.index()]);
-      else if (!wasLoaded || value.hasUses() ||
-               node.staleParts().has(Stale::Op))
+      else if (!wasLoaded || value.hasUses() || hasNewOp(node))
         visit(value, node.name().empty() ? node.op().ltrim('_') : node.name());
     }
   }

@@ -246,6 +246,9 @@ void GraphReader::parseNode(const Field &record) {
 
 void GraphReader::addInput(Node node, HashedName name) {
   OutDataAnchor value = name.text.empty() ? OutDataAnchor() : values.find(name);
+  // A body that reads its owner's result makes a cycle, which is found later.
+  if (value.node() == node)
+    value = {};
   loader.addInput(value);
   if (!value && !name.text.empty())
     unresolved.emplace_back(node.input(node.numInputs() - 1), name);

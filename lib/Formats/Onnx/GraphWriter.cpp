@@ -163,9 +163,11 @@ void GraphWriter::writeOutputs() {
     } else if (loadedOutputsByName.count(name)) {
       described.record = loadedOutputsByName.lookup(name);
     } else if (index < plan.netOutput.numOutputs()) {
-      if (OutDataAnchor port = plan.netOutput.output(index);
-          !port.source().empty() || port.editedType())
-        described = {port, port.source()};
+      OutDataAnchor port = plan.netOutput.output(index);
+      if (!port.source().empty())
+        described.record = port.source();
+      if (port.editedType())
+        described.value = port;
     }
     declare(keys.output, name, described);
   }

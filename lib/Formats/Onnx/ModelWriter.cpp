@@ -4,6 +4,7 @@
 #include "Formats/Onnx/Semantics.h"
 #include "Support/Format.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -40,6 +41,7 @@ private:
   const WriteRequest &request;
   const ModelEnvelope &envelope;
   int64_t irVersion = 0;
+  llvm::DenseSet<StringRef> functionDomains;
   std::string dataName;
   Rope model;
   Rope data;
@@ -137,9 +139,7 @@ void ModelWriter::writeMissingImports(Key key, const Graph &graph,
   for (StringRef domain : missing) {
     int64_t version = domain.empty() ? graph.opSet().version()
                                      : envelope.allImports.lookup(domain);
-    if (version == 0 && llvm::none_of(request.graph.functions(), [&](auto *f) {
-          return OpName::parse(f->name()).domain == domain;
-        }))
+    if (version == 0 && !functionDomains.contains(domain))
       request.warn(formatText("the version of the domain {} is not known, so "
                               "version 1 is imported",
                               quote(domain)));
@@ -207,6 +207,9 @@ Error ModelWriter::writeField(const Field &field,
 }
 
 Error ModelWriter::write() {
+  std::vector<Graph *> allFunctions = request.graph.functions();
+  for (const Graph *function : allFunctions)
+    functionDomains.insert(OpName::parse(function->name()).domain);
   irVersion = chooseIrVersion(request.graph, envelope);
   if (irVersion != envelope.irVersion)
     out.varint(ModelProto::irVersion, uint64_t(irVersion));
@@ -214,7 +217,6 @@ Error ModelWriter::write() {
     if (Error error = writeTopGraph(request.graph, {}))
       return error;
 
-  std::vector<Graph *> allFunctions = request.graph.functions();
   ArrayRef<Graph *> functions = allFunctions;
   for (Field field : wire::fields(envelope.message))
     if (Error error = writeField(field, functions))

@@ -27,7 +27,7 @@ private:
   void keepBodies(StringRef attribute, ArrayRef<Graph *> &bodies);
   void writeNewBodies(ArrayRef<Graph *> bodies);
   void writeAttribute(Node node, const NamedAttribute &attribute,
-                      Lifetime lifetime);
+                      Lifetime lifetime, StringRef loaded = {});
   void writeAsConstant(Node initializer);
 
   const Graph &graph;
@@ -56,9 +56,12 @@ bool onnx::writeConstantValue(Node constant, StringRef name, Key denseKey,
       constant.graph().semantics().constantValue(constant);
   // The payload of an initializer's value is shared with its attribute.
   if (value && TensorWriter::canWrite(*value))
-    context.tensors.write(denseKey, *value, name,
-                          isInitializer(constant) ? Lifetime::Lasting
-                                                  : Lifetime::Temporary);
+    context.tensors.write(
+        denseKey, *value,
+        isInitializer(constant) ? Lifetime::Lasting : Lifetime::Temporary,
+        hasSource(constant, SourceKind::Tensor) ? messageIn(constant.source())
+                                                : StringRef(),
+        name);
   else
     context.refuse(describe(constant) + " has no value that ONNX can hold");
   return false;
@@ -82,9 +85,9 @@ void NodeWriter::writeAsConstant(Node initializer) {
 }
 
 void NodeWriter::writeAttribute(Node node, const NamedAttribute &attribute,
-                                Lifetime lifetime) {
+                                Lifetime lifetime, StringRef loaded) {
   if (attribute.value.exists() &&
-      !encodeAttribute(out, context.tensors, attribute, lifetime))
+      !encodeAttribute(out, context.tensors, attribute, lifetime, loaded))
     context.refuse(
         formatText("ONNX cannot hold the value of the attribute {} of {}",
                    quote(attribute.name), describe(node)));
@@ -153,7 +156,7 @@ void NodeWriter::keepLoadedFields(Node node, ArrayRef<Graph *> &bodies) {
     if (edit == edits.end()) {
       context.tensors.keep(field.record);
     } else {
-      writeAttribute(node, *edit, Lifetime::Lasting);
+      writeAttribute(node, *edit, Lifetime::Lasting, field.bytes);
       replaced.push_back(edit->name);
     }
   }

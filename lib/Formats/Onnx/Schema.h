@@ -135,8 +135,10 @@ struct TensorProto {
   static constexpr Key stringData = bytesField(6);
   static constexpr Key name = bytesField(8);
   static constexpr Key rawData = bytesField(9);
+  static constexpr Key docString = bytesField(12);
   static constexpr Key externalData = bytesField(13);
   static constexpr Key dataLocation = varintField(14);
+  static constexpr Key metadata = bytesField(16);
   static constexpr uint64_t externalLocation = 1;
 };
 

@@ -142,8 +142,8 @@ static void appendRepeated(Rope &rope, StringRef element, uint64_t size) {
     rope.borrow(held.take_front(size));
 }
 
-void TensorWriter::write(Key key, const Tensor &tensor, StringRef name,
-                         Lifetime lifetime) {
+void TensorWriter::write(Key key, const Tensor &tensor, Lifetime lifetime,
+                         StringRef replaced, StringRef name) {
   wire::Writer::OpenMessage message = out.open(key);
   for (int64_t size : tensor.shape().dims())
     out.varint(TensorProto::dims, uint64_t(size));
@@ -153,6 +153,11 @@ void TensorWriter::write(Key key, const Tensor &tensor, StringRef name,
       out.bytes(TensorProto::stringData, value);
   if (!name.empty())
     out.bytes(TensorProto::name, name);
+  for (Field field : wire::fields(replaced))
+    if (field.key == TensorProto::docString ||
+        field.key == TensorProto::metadata ||
+        (field.key == TensorProto::name && name.empty()))
+      out.keep(field.record);
 
   if (std::optional<uint64_t> size = payloadSize(tensor.type())) {
     bool isLarge = *size >= smallestExternalPayload;

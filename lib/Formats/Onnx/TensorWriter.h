@@ -39,7 +39,10 @@ public:
   void keepNamed(Key key, EncodedTensor tensor, StringRef name);
 
   static bool canWrite(const Tensor &tensor);
-  void write(Key key, const Tensor &tensor, StringRef name, Lifetime lifetime);
+  /// `replaced` is a TensorProto whose comments carry over, as does its name
+  /// unless `name` is given.
+  void write(Key key, const Tensor &tensor, Lifetime lifetime,
+             StringRef replaced = {}, StringRef name = {});
 
   bool usedDataFile() const { return used; }
 
