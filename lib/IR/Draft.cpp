@@ -25,13 +25,13 @@ Draft::Draft(Graph &graph) : graph(graph), first(graph.nodeIdLimit()) {
   impl.firstTentative = first;
 }
 
-void Draft::dropUnused() {
+void Draft::sweep() {
   uint32_t count = graph.nodeIdLimit() - first.index();
   SmallVector<bool, 16> used(count);
-  SmallVector<Node, 8> pending;
+  SmallVector<NodeId, 8> pending;
   auto markUsed = [&](Node node) {
     if (contains(node) && !std::exchange(used[node.id() - first], true))
-      pending.push_back(node);
+      pending.push_back(node.id());
   };
 
   for (Node node : kept)
@@ -47,7 +47,7 @@ void Draft::dropUnused() {
       markUsed(node);
   }
   while (!pending.empty())
-    pending.pop_back_val().forEachPredecessor(markUsed);
+    graph.node(pending.pop_back_val()).forEachPredecessor(markUsed);
 
   for (uint32_t index = 0; index < count; ++index)
     if (!used[index] && !graph.node(first + index).isErased())
@@ -57,8 +57,7 @@ void Draft::dropUnused() {
 Draft::~Draft() {
   GraphImpl &impl = GraphImpl::of(graph);
   NodeId end(graph.nodeIdLimit());
-  if (first != end)
-    dropUnused();
+  dropUnused();
   impl.firstTentative = {};
   for (NodeId id = first; id != end; id = id + 1) {
     Node node = graph.node(id);

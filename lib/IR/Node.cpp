@@ -151,6 +151,7 @@ EditResult Node::supersede(Node other) const {
   // Both bear the name while listeners hear of the erasure.
   GraphImpl &impl = GraphImpl::of(*this);
   StringRef taken = other.name();
+  impl.nameIndex.prefetch(uint32_t(hashBytes(taken)));
   impl.texts[id()].name = taken.data();
   impl.texts[id()].nameSize = uint32_t(taken.size());
   moveValuesAndPins(other, *this);
@@ -212,10 +213,10 @@ void Node::setAttr(StringRef name, Attribute value) const {
 }
 
 std::optional<Tensor> Node::constantValue() const {
-  if (!is(Trait::Constant))
-    return std::nullopt;
-  std::optional<Tensor> value = graph().semantics().constantValue(*this);
-  return value && value->hasPayload() ? std::move(value) : std::nullopt;
+  std::optional<Tensor> value = is(Trait::Constant) ? graph().semantics().constantValue(*this) : std::nullopt;
+  if (value && !value->hasPayload())
+    value.reset();
+  return value;
 }
 
 void OutDataAnchor::setName(StringRef newName) const {

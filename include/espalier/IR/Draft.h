@@ -26,9 +26,14 @@ public:
   void keep(Node node) { kept.push_back(node); }
 
   /// Drops the nodes that are not in use now, without ending the draft.
-  void dropUnused();
+  void dropUnused() {
+    if (graph.nodeIdLimit() != first.index())
+      sweep();
+  }
 
 private:
+  void sweep();
+
   Graph &graph;
   NodeId first;
   SmallVector<Node, 2> kept;

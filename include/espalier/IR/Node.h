@@ -265,7 +265,8 @@ private:
     return owner.storage->ports[portId()].firstUse;
   }
 
-  Node owner;
+  /// The index sits in the node's padding, so an anchor fits two registers.
+  [[no_unique_address]] Node owner;
   unsigned port = 0;
 };
 
@@ -303,7 +304,7 @@ private:
     return owner.record().firstSlot + slot;
   }
 
-  Node owner;
+  [[no_unique_address]] Node owner;
   unsigned slot = 0;
 };
 
