@@ -21,14 +21,20 @@ MLIR_OPS = {"Add": "addi", "Sub": "subi", "Mul": "muli"}
 CONSTANTS = range(4)
 BLOCK_SIZE = 8
 
+# The steps of a block, each on the result of the one before. Two products that stay close the block.
+IDENTITIES = [("Add", "c0"), ("Mul", "c1"), ("Add", "y"), ("Sub", "y")]
+WORKLOADS = {
+    # Every rewrite forwards an existing value.
+    "identities": [*IDENTITIES, ("Mul", "c1"), ("Add", "c0")],
+    # One rewrite in four builds an operation and a constant.
+    "constants": [*IDENTITIES, ("Add", "c2"), ("Add", "c3")],
+}
 
-def make_operations(count: int) -> Iterator[Operation]:
-    """A chain of blocks, in each of which four rewrites leave three of eight operations."""
+
+def make_operations(workload: str, count: int) -> Iterator[Operation]:
     last = "x"
     for block in range(count // BLOCK_SIZE):
-        steps = [("Add", "c0"), ("Mul", "c1"), ("Add", "y"), ("Sub", "y")]
-        steps += [("Add", "c2"), ("Add", "c3"), ("Mul", "y"), ("Mul", last)]
-        for index, (op, operand) in enumerate(steps):
+        for index, (op, operand) in enumerate([*WORKLOADS[workload], ("Mul", "y"), ("Mul", last)]):
             name = f"v{block * BLOCK_SIZE + index}"
             yield name, op, last, operand
             last = name
@@ -87,18 +93,9 @@ def run(command: list[str], time_pattern: str) -> tuple[float, str]:
     return float(times[0]), done.stdout
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("program", help="the path of espalier-canonicalize")
-    parser.add_argument("--mlir-opt", default="mlir-opt-19")
-    parser.add_argument("--nodes", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=3, help="the best of these counts")
-    parser.add_argument("--need", type=float, default=0, help="fail below this speed-up")
-    args = parser.parse_args()
-    if args.nodes < BLOCK_SIZE or args.runs < 1:
-        parser.error(f"give at least {BLOCK_SIZE} nodes and one run")
-
-    operations = list(make_operations(args.nodes))
+def compare(workload: str, args: argparse.Namespace) -> float:
+    """Prints the times, and returns the speed-up."""
+    operations = list(make_operations(workload, args.nodes))
     # Without the verifier, whose time MLIR would count as the pass's.
     mlir_flags = ["--canonicalize", "--mlir-timing", "--mlir-disable-threading", "--verify-each=false"]
     ours, theirs = [], []
@@ -115,10 +112,26 @@ def main() -> None:
     if our_result != their_result:
         sys.exit(f"the results differ: espalier leaves {our_result[0]} operations, MLIR {their_result[0]}")
     speedup = their_time / our_time
-    print(f"both rewrite {len(operations)} operations into the same {our_result[0]}")
-    print(f"espalier {our_time * 1000:.0f} ms, MLIR {their_time * 1000:.0f} ms: {speedup:.1f} times as fast")
-    if speedup < args.need:
-        sys.exit(f"that is less than {args.need}")
+    print(f"{workload}: both rewrite {len(operations)} operations into the same {our_result[0]}")
+    print(f"  espalier {our_time * 1000:.0f} ms, MLIR {their_time * 1000:.0f} ms: {speedup:.1f} times as fast")
+    return speedup
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("program", help="the path of espalier-canonicalize")
+    parser.add_argument("--mlir-opt", default="mlir-opt-19")
+    parser.add_argument("--workload", choices=WORKLOADS, help="run only this one")
+    parser.add_argument("--nodes", type=int, default=1_000_000)
+    parser.add_argument("--runs", type=int, default=3, help="the best of these counts")
+    parser.add_argument("--need", type=float, default=0, help="fail below this speed-up")
+    args = parser.parse_args()
+    if args.nodes < BLOCK_SIZE or args.runs < 1:
+        parser.error(f"give at least {BLOCK_SIZE} nodes and one run")
+
+    speedups = [compare(workload, args) for workload in ([args.workload] if args.workload else WORKLOADS)]
+    if min(speedups) < args.need:
+        sys.exit(f"a speed-up is less than {args.need}")
 
 
 if __name__ == "__main__":

@@ -213,7 +213,9 @@ void Node::setAttr(StringRef name, Attribute value) const {
 }
 
 std::optional<Tensor> Node::constantValue() const {
-  std::optional<Tensor> value = is(Trait::Constant) ? graph().semantics().constantValue(*this) : std::nullopt;
+  std::optional<Tensor> value = is(Trait::Constant)
+                                    ? graph().semantics().constantValue(*this)
+                                    : std::nullopt;
   if (value && !value->hasPayload())
     value.reset();
   return value;

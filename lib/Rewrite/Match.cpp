@@ -1,45 +1,58 @@
 #include "espalier/Rewrite/Match.h"
 
 #include "llvm/ADT/APFloat.h"
-#include "llvm/ADT/APSInt.h"
+
+#include <cmath>
 
 using namespace espalier;
 using namespace espalier::pattern;
 
-bool OpFilter::accepts(const OpInfo &op) const {
-  for (StringRef rest = opNames; rest.size() >= op.name.size() && !rest.empty();
-       rest = rest.split('|').second)
-    if (StringRef after = rest;
-        after.consume_front(op.name) && (after.empty() || after[0] == '|'))
+bool OpFilter::lists(StringRef op) const {
+  // Op names are short, and most differ at once: a loop beats a call of memcmp.
+  for (StringRef rest = opNames; rest.size() >= op.size();) {
+    size_t same = 0;
+    while (same < op.size() && rest[same] == op[same])
+      ++same;
+    if (same == op.size() && (same == rest.size() || rest[same] == '|'))
       return true;
-  return op.traits.has(opTraits);
+    while (same < rest.size() && rest[same] != '|')
+      ++same;
+    if (same == rest.size())
+      break;
+    rest = rest.drop_front(same + 1);
+  }
+  return false;
+}
+
+static std::optional<uint64_t> encodeFloat(double number, ElementType type) {
+  using llvm::APFloat;
+  const llvm::fltSemantics &format =
+      type == ElementType::Float16    ? APFloat::IEEEhalf()
+      : type == ElementType::BFloat16 ? APFloat::BFloat()
+      : type == ElementType::Float32  ? APFloat::IEEEsingle()
+                                      : APFloat::IEEEdouble();
+  APFloat value(number);
+  bool rounded = false;
+  if (value.convert(format, APFloat::rmNearestTiesToEven, &rounded) &
+      (APFloat::opOverflow | APFloat::opUnderflow))
+    return std::nullopt;
+  return value.bitcastToAPInt().getZExtValue();
 }
 
 /// The bits of `number` as an element of `type`, if it can be one.
 static std::optional<uint64_t> encodeNumber(double number, ElementType type) {
-  using llvm::APFloat;
-  APFloat value(number);
-  bool flag = false;
-  if (isFloat(type)) {
-    const llvm::fltSemantics &format =
-        type == ElementType::Float16    ? APFloat::IEEEhalf()
-        : type == ElementType::BFloat16 ? APFloat::BFloat()
-        : type == ElementType::Float32  ? APFloat::IEEEsingle()
-                                        : APFloat::IEEEdouble();
-    if (value.convert(format, APFloat::rmNearestTiesToEven, &flag) &
-        (APFloat::opOverflow | APFloat::opUnderflow))
-      return std::nullopt;
-    return value.bitcastToAPInt().getZExtValue();
-  }
-  bool isBool = type == ElementType::Bool;
-  if (!isBool && !isSignedInteger(type) && !isUnsignedInteger(type))
+  if (isFloat(type))
+    return encodeFloat(number, type);
+  bool isSigned = isSignedInteger(type);
+  if (!isSigned && !isUnsignedInteger(type) && type != ElementType::Bool)
     return std::nullopt;
-  llvm::APSInt integer(isBool ? 1 : 8 * byteWidth(type),
-                       !isSignedInteger(type));
-  if (value.convertToInteger(integer, APFloat::rmTowardZero, &flag) !=
-      APFloat::opOK)
+  unsigned bits = type == ElementType::Bool ? 1 : 8 * byteWidth(type);
+  auto half = double(uint64_t(1) << (bits - 1));
+  double least = isSigned ? -half : 0;
+  if (number != std::trunc(number) || number < least ||
+      number >= least + 2 * half)
     return std::nullopt;
-  return integer.getZExtValue();
+  return isSigned ? uint64_t(int64_t(number)) : uint64_t(number);
 }
 
 bool espalier::isSplatOf(const Tensor &tensor, double number) {
@@ -56,59 +69,34 @@ bool espalier::isSplatOf(const Tensor &tensor, double number) {
   return true;
 }
 
-bool Matcher::note(Node node, Rest rest) {
-  matched.push_back(node);
-  if (rest())
+bool Matcher::agrees(const Entry &entry, OutDataAnchor value) {
+  return entry.value == value ||
+         (entry.kind == Kind::Tensor &&
+          entry.value.node().constantValue() == value.node().constantValue());
+}
+
+bool Matcher::setTensors(const Entry *entry) {
+  while (entry && entry->kind != Kind::Tensor)
+    entry = entry->previous;
+  if (!entry)
     return true;
-  matched.pop_back();
-  return false;
-}
-
-bool Matcher::tryBinding(Binding binding, Rest rest) {
-  for (const Binding &earlier : bindings)
-    if (earlier.variable == binding.variable)
-      return (binding.tensor ? *earlier.tensor == *binding.tensor
-                             : earlier.value == binding.value) &&
-             rest();
-  bindings.push_back(binding);
-  bool found = rest();
-  bindings.pop_back();
-  return found;
-}
-
-bool Matcher::bind(OutDataAnchor &variable, OutDataAnchor value, Rest rest) {
-  auto assign = [](const Binding &binding) {
-    *static_cast<OutDataAnchor *>(binding.variable) = binding.value;
-  };
-  return tryBinding({&variable, assign, value, nullptr}, rest);
-}
-
-bool Matcher::bind(Node &variable, OutDataAnchor value, Rest rest) {
-  auto assign = [](const Binding &binding) {
-    *static_cast<Node *>(binding.variable) = binding.value.node();
-  };
-  return tryBinding({&variable, assign, value.node(), nullptr}, rest);
-}
-
-bool Matcher::bind(std::optional<Tensor> &variable, OutDataAnchor value,
-                   Rest rest) {
-  auto assign = [](const Binding &binding) {
-    *static_cast<std::optional<Tensor> *>(binding.variable) = *binding.tensor;
-  };
-  std::optional<Tensor> tensor =
-      value ? value.node().constantValue() : std::nullopt;
-  return tensor && tryBinding({&variable, assign, value, &*tensor}, rest);
-}
-
-bool Matcher::assignVariables() const {
-  for (const Binding &binding : bindings)
-    binding.assign(binding);
+  std::optional<Tensor> tensor = entry->value.node().constantValue();
+  if (!tensor || !setTensors(entry->previous))
+    return false;
+  *static_cast<std::optional<Tensor> *>(entry->variable) = std::move(tensor);
   return true;
 }
 
-bool Matcher::canMatchOperands(Node node, unsigned count) const {
-  for (unsigned index = count; index < node.numInputs(); ++index)
-    if (node.operand(index))
-      return false;
-  return node == top.node() || !node.is(dataflowControl);
+bool Matcher::succeed() const {
+  if (!setTensors(last))
+    return false;
+  for (const Entry *entry = last; entry; entry = entry->previous) {
+    if (entry->kind == Kind::Matched)
+      matched.push_back(entry->value.node().id());
+    else if (entry->kind == Kind::Value)
+      *static_cast<OutDataAnchor *>(entry->variable) = entry->value;
+    else if (entry->kind == Kind::Node)
+      *static_cast<Node *>(entry->variable) = entry->value.node();
+  }
+  return true;
 }

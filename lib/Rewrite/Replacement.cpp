@@ -16,8 +16,9 @@ namespace {
 
 class Replacement {
 public:
-  Replacement(Node root, ArrayRef<Node> matched, Draft &draft)
-      : root(root), draft(draft), finder(root, matched, draft) {}
+  Replacement(Node root, ArrayRef<NodeId> matched, Draft &draft)
+      : root(root), draft(draft), finder(root, matched, draft),
+        doomed(root.graph()) {}
 
   EditResult plan(ArrayRef<OutDataAnchor> given);
   void apply();
@@ -72,7 +73,7 @@ EditResult Replacement::chooseValues(ArrayRef<OutDataAnchor> given) {
       return Refusal::NothingToForward;
     if (value.node() == root)
       return Refusal::WouldMakeCycle;
-    values.push_back(any && !output.hasUses() ? OutDataAnchor() : value);
+    values.emplace_back() = any && !output.hasUses() ? OutDataAnchor() : value;
     any |= bool(value);
   }
   return any ? Refusal::None : Refusal::NothingToForward;
@@ -133,7 +134,7 @@ EditResult Replacement::planOutput(OutDataAnchor output, OutDataAnchor &value) {
       if (use.node().is(Trait::MutatesInput))
         return Refusal::StillRead;
 
-    NodeList waits;
+    NodeList waits(root.graph());
     if (EditResult result = finder.findWaits(value, waits); !result)
       return result;
     if (canForward(output, value, waits)) {
@@ -175,7 +176,7 @@ bool Replacement::isTiedToMatch(Node node) const {
 
 /// Gives `result`, and the new nodes before it, the root's place in the graph.
 EditResult Replacement::place(Node result) {
-  NodeList nodes;
+  NodeList nodes(root.graph());
   SmallVector<OutDataAnchor, 8> reads;
   StringRef device = root.device();
   nodes.insert(result);
@@ -202,7 +203,7 @@ EditResult Replacement::place(Node result) {
       return Refusal::WouldMakeCycle;
   }
 
-  NodeList waits;
+  NodeList waits(root.graph());
   if (EditResult found = finder.findWaits(reads, waits); !found)
     return found;
   EditResult added = addWaits(nodes, waits);
@@ -213,13 +214,13 @@ EditResult Replacement::place(Node result) {
 EditResult Replacement::addWaits(const NodeList &nodes, const NodeList &waits) {
   if (waits.empty())
     return {};
-  ArrayRef<Node> sources(waits.begin(), waits.end());
+  SmallVector<Node> sources(waits.begin(), waits.end());
   Node gather;
   if (waits.size() > maxLooseWaits)
     gather = root.graph().semantics().createNoOp(root.graph(), {});
   if (gather) {
     gather.setDevice(root.device());
-    for (Node wait : std::exchange(sources, gather))
+    for (Node wait : std::exchange(sources, {gather}))
       gather.inControl().add(wait);
   }
 
@@ -293,17 +294,20 @@ EditResult Replacement::findDoomed() {
   auto goes = [&](Node node) {
     return doomed.contains(node) || draft.contains(node);
   };
-  auto isUnread = [&](OutDataAnchor value) {
-    return llvm::all_of(value.uses(),
-                        [&](InDataAnchor use) { return goes(use.node()); });
+  auto staysRead = [&](Node node) {
+    for (OutDataAnchor value : node.outputs())
+      for (InDataAnchor use : value.uses())
+        if (!goes(use.node()))
+          return true;
+    return false;
   };
   bool heirIsNew = heir && draft.contains(heir);
 
   doomed.insert(root);
   for (size_t next = 0; next < doomed.size(); ++next)
-    Node(doomed[next]).forEachPredecessor([&](Node node) {
+    doomed[next].forEachPredecessor([&](Node node) {
       if (finder.absorbed().contains(node) && !node.isPinned() &&
-          llvm::all_of(node.outputs(), isUnread) &&
+          !staysRead(node) &&
           ((heirIsNew && !node.is(Trait::Constant)) ||
            llvm::all_of(node.outControl(), goes)))
         doomed.insert(node);
@@ -368,7 +372,7 @@ void Replacement::apply() {
 }
 
 EditResult detail::replaceRoot(Node root, ArrayRef<OutDataAnchor> values,
-                               ArrayRef<Node> matched, Draft &draft) {
+                               ArrayRef<NodeId> matched, Draft &draft) {
   Replacement replacement(root, matched, draft);
   EditResult result = replacement.plan(values);
   if (result)

@@ -41,14 +41,14 @@ OutDataAnchor Rewriter::identity(OutDataAnchor value) {
 }
 
 EditResult Rewriter::replace(OutDataAnchor value) {
-  SmallVector<OutDataAnchor, 2> values = {value};
-  if (value && value.index() == 0 && draft.contains(value.node()))
-    while (values.size() < value.node().numOutputs())
-      values.push_back(value.node().output(unsigned(values.size())));
-  return replaceOutputs(values);
+  if (!value || value.index() != 0 || !draft.contains(value.node()))
+    return replaceOutputs(value);
+  return replaceOutputs(SmallVector<OutDataAnchor, 2>(value.node().outputs()));
 }
 
 EditResult Rewriter::replaceOutputs(ArrayRef<OutDataAnchor> values) {
+  if (rootNode.isErased())
+    return Refusal::NothingToForward;
   if (lacksNode)
     return Refusal::Inexpressible;
   return detail::replaceRoot(rootNode, values, matched, draft);

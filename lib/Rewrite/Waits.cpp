@@ -3,26 +3,17 @@
 using namespace espalier;
 using namespace espalier::detail;
 
-bool NodeList::insert(Node node) {
-  if (contains(node))
-    return false;
-  nodes.push_back(node);
-  if (nodes.size() > shortList)
-    for (Node unindexed : llvm::drop_begin(nodes, index.size()))
-      index.insert(unindexed.id().index());
-  return true;
-}
-
 bool detail::isAlwaysThere(Node node) {
   return node.is(
              {Trait::Constant, Trait::Input, Trait::Capture, Trait::Source}) &&
          node.numInputs() == 0 && node.inControl().empty();
 }
 
-WaitFinder::WaitFinder(Node root, ArrayRef<Node> matchedNodes, Draft &draft)
-    : root(root), draft(draft) {
-  for (Node node : matchedNodes)
-    matched.insert(node);
+WaitFinder::WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft)
+    : root(root), draft(draft), matched(root.graph()),
+      allAbsorbed(root.graph()) {
+  for (NodeId id : matchedNodes)
+    matched.insert(root.graph().node(id));
   allAbsorbed.insert(root);
 }
 
@@ -63,7 +54,7 @@ Node WaitFinder::anchorOn(OutDataAnchor value) {
 
 EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
                                  NodeList &waits) {
-  NodeList settled;
+  NodeList settled(root.graph());
   SmallVector<OutDataAnchor, 2> settledBranches;
   for (OutDataAnchor value : reads)
     if (value.node().is(Trait::Switch))
@@ -72,26 +63,28 @@ EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
       settled.insert(value.node());
 
   bool ordered = root.graph().semantics().hasControlEdges();
-  SmallVector<Node, 8> pending = {root};
+  SmallVector<NodeId, 8> pending = {root.id()};
   auto reach = [&](Node node, bool mustWait) {
     if (!settled.insert(node))
       return;
     if (canAbsorb(node)) {
       allAbsorbed.insert(node);
-      pending.push_back(node);
+      pending.push_back(node.id());
     } else if (mustWait) {
       waits.insert(node);
     }
   };
 
   while (!pending.empty()) {
-    Node node = pending.pop_back_val();
+    Node node = root.graph().node(pending.pop_back_val());
     for (OutDataAnchor operand : node.operands()) {
       if (!operand || llvm::is_contained(settledBranches, operand))
         continue;
-      if (operand.node().is(Trait::Switch))
+      Node anchor = operand.node();
+      if (anchor.is(Trait::Switch)) {
         settledBranches.push_back(operand);
-      Node anchor = anchorOn(operand);
+        anchor = anchorOn(operand);
+      }
       if (!anchor)
         return Refusal::WouldLoseBranch;
       reach(anchor, ordered && !isAlwaysThere(anchor));
@@ -107,7 +100,7 @@ EditResult WaitFinder::canTakeOverWaiters(Node inner, Node heir,
   constexpr size_t searchLimit = 256;
 
   // What has certainly run, and is live, once `inner` has.
-  NodeList done;
+  NodeList done(root.graph());
   done.insert(inner);
   for (size_t next = 0; next < done.size() && done.size() < searchLimit; ++next)
     if (!done[next].is({Trait::Merge, Trait::ControlTrigger}))
@@ -116,7 +109,7 @@ EditResult WaitFinder::canTakeOverWaiters(Node inner, Node heir,
           done.insert(node);
       });
 
-  NodeList ancestors;
+  NodeList ancestors(root.graph());
   ancestors.insert(heir);
   for (size_t next = 0; next < ancestors.size(); ++next) {
     Node node = ancestors[next];

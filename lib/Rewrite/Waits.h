@@ -5,35 +5,11 @@
 #ifndef ESPALIER_LIB_REWRITE_WAITS_H
 #define ESPALIER_LIB_REWRITE_WAITS_H
 
+#include "Rewrite/NodeList.h"
+
 #include "espalier/IR/Draft.h"
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLExtras.h"
-
 namespace espalier::detail {
-
-/// Nodes in order of insertion, at a cost that does not depend on the graph.
-class NodeList {
-public:
-  bool contains(Node node) const {
-    return nodes.size() <= shortList ? llvm::is_contained(nodes, node)
-                                     : index.contains(node.id().index());
-  }
-  /// Returns whether `node` is new to the list.
-  bool insert(Node node);
-
-  size_t size() const { return nodes.size(); }
-  bool empty() const { return nodes.empty(); }
-  Node operator[](size_t position) const { return nodes[position]; }
-  const Node *begin() const { return nodes.begin(); }
-  const Node *end() const { return nodes.end(); }
-
-private:
-  static constexpr size_t shortList = 16;
-
-  SmallVector<Node, 8> nodes;
-  llvm::DenseSet<uint32_t> index;
-};
 
 /// Such a node is never dead, is in no loop, and has no effect to wait for.
 bool isAlwaysThere(Node node);
@@ -42,7 +18,7 @@ bool isAlwaysThere(Node node);
 /// but the draft.
 class WaitFinder {
 public:
-  WaitFinder(Node root, ArrayRef<Node> matchedNodes, Draft &draft);
+  WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft);
 
   /// Whether a replacement may take over the work of `node`.
   bool canAbsorb(Node node) const;

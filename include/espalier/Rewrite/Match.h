@@ -31,10 +31,13 @@ public:
   StringRef names() const { return opNames; }
   OpTraits traits() const { return opTraits; }
 
-  bool accepts(const OpInfo &op) const;
-  bool accepts(Node node) const { return accepts({node.op(), node.traits()}); }
+  bool accepts(Node node) const {
+    return opNames.empty() ? node.is(opTraits) : lists(node.op());
+  }
 
 private:
+  bool lists(StringRef op) const;
+
   StringRef opNames;
   OpTraits opTraits;
 };
@@ -46,44 +49,76 @@ bool isSplatOf(const Tensor &tensor, double number);
 namespace pattern {
 
 /// One attempt to match. Each step calls `rest`, which matches the remainder of
-/// the whole pattern, and undoes its own work if that fails.
+/// the whole pattern. What has matched so far is a list through these calls'
+/// stack frames, so backtracking is just returning.
 class Matcher {
 public:
-  using Rest = function_ref<bool()>;
-
   /// Appends the nodes that op and constant patterns match to `matched`.
-  Matcher(OutDataAnchor top, SmallVectorImpl<Node> &matched)
+  Matcher(OutDataAnchor top, SmallVectorImpl<NodeId> &matched)
       : top(top), matched(matched) {}
 
   template <typename P>
   bool run(const P &pattern) {
-    return pattern.match(top, *this, [this] { return assignVariables(); });
+    return pattern.match(top, *this, [this] { return succeed(); });
   }
 
-  bool note(Node node, Rest rest);
-  bool bind(OutDataAnchor &variable, OutDataAnchor value, Rest rest);
-  bool bind(Node &variable, OutDataAnchor value, Rest rest);
-  /// Fails unless `value` is a constant whose payload is known.
-  bool bind(std::optional<Tensor> &variable, OutDataAnchor value, Rest rest);
+  bool note(Node node, const auto &rest) {
+    return push(Kind::Matched, nullptr, node, rest);
+  }
+  bool bind(OutDataAnchor &variable, OutDataAnchor value, const auto &rest) {
+    return bindOnce(Kind::Value, &variable, value, rest);
+  }
+  bool bind(Node &variable, OutDataAnchor value, const auto &rest) {
+    return bindOnce(Kind::Node, &variable, value.node(), rest);
+  }
+  /// Needs a constant whose payload is known, and reads it only at the end.
+  bool bind(std::optional<Tensor> &variable, OutDataAnchor value,
+            const auto &rest) {
+    return value && bindOnce(Kind::Tensor, &variable, value, rest);
+  }
 
   /// Whether `count` patterns cover the inputs of `node`. What lies behind a
   /// Switch, an Enter or their kin is in another branch or frame, out of reach.
-  bool canMatchOperands(Node node, unsigned count) const;
+  bool canMatchOperands(Node node, unsigned count) const {
+    for (unsigned index = count; index < node.numInputs(); ++index)
+      if (node.operand(index))
+        return false;
+    return node == top.node() || !node.is(dataflowControl);
+  }
 
 private:
-  struct Binding {
+  enum class Kind : uint8_t { Matched, Value, Node, Tensor };
+  struct Entry {
+    const Entry *previous;
+    Kind kind;
     void *variable;
-    void (*assign)(const Binding &binding);
     OutDataAnchor value;
-    const Tensor *tensor;
   };
 
-  bool tryBinding(Binding binding, Rest rest);
-  bool assignVariables() const;
+  bool push(Kind kind, void *variable, OutDataAnchor value, const auto &rest) {
+    Entry entry{last, kind, variable, value};
+    last = &entry;
+    bool found = rest();
+    last = entry.previous;
+    return found;
+  }
+
+  bool bindOnce(Kind kind, void *variable, OutDataAnchor value,
+                const auto &rest) {
+    for (const Entry *entry = last; entry; entry = entry->previous)
+      if (entry->variable == variable)
+        return agrees(*entry, value) && rest();
+    return push(kind, variable, value, rest);
+  }
+
+  static bool agrees(const Entry &entry, OutDataAnchor value);
+  /// Reads the tensors from `entry` back, and sets them if all are known.
+  static bool setTensors(const Entry *entry);
+  bool succeed() const;
 
   OutDataAnchor top;
-  SmallVectorImpl<Node> &matched;
-  SmallVector<Binding, 8> bindings;
+  SmallVectorImpl<NodeId> &matched;
+  const Entry *last = nullptr;
 };
 
 /// `Step` is called as `step(value, matcher, rest)`. The value is null where an
@@ -93,7 +128,7 @@ class Pattern {
 public:
   explicit Pattern(Step step) : step(std::move(step)) {}
 
-  bool match(OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) const {
+  bool match(OutDataAnchor value, Matcher &matcher, const auto &rest) const {
     return step(value, matcher, rest);
   }
 
@@ -101,7 +136,7 @@ public:
   template <typename Variable>
   auto bind(Variable &variable) const {
     return then(
-        [&variable](OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) {
+        [&variable](OutDataAnchor value, Matcher &matcher, const auto &rest) {
           return matcher.bind(variable, value, rest);
         });
   }
@@ -109,7 +144,7 @@ public:
   /// `test` takes the OutDataAnchor or its Node. No variable is set yet.
   template <typename Test>
   auto where(Test test) const {
-    return then([test](OutDataAnchor value, Matcher &, Matcher::Rest rest) {
+    return then([test](OutDataAnchor value, Matcher &, const auto &rest) {
       if constexpr (std::is_invocable_v<Test, OutDataAnchor>)
         return value && test(value) && rest();
       else
@@ -141,7 +176,7 @@ private:
   template <typename Next>
   auto then(Next next) const {
     auto both = [first = step, next](OutDataAnchor value, Matcher &matcher,
-                                     Matcher::Rest rest) {
+                                     const auto &rest) {
       return first(value, matcher, [&] { return next(value, matcher, rest); });
     };
     return Pattern<decltype(both)>(std::move(both));
@@ -152,42 +187,43 @@ private:
 
 namespace impl {
 
-inline bool matchOperands(Node, unsigned, bool, Matcher &, Matcher::Rest rest) {
+template <unsigned Index>
+bool matchOperands(Node, unsigned, Matcher &, const auto &rest) {
   return rest();
 }
 
-template <typename First, typename... Others>
-bool matchOperands(Node node, unsigned index, bool swapped, Matcher &matcher,
-                   Matcher::Rest rest, const First &first,
-                   const Others &...others) {
-  return first.match(node.operand(index ^ unsigned(swapped)), matcher, [&] {
-    return matchOperands(node, index + 1, swapped, matcher, rest, others...);
+/// If `swap` is 1, the first two operands change places.
+template <unsigned Index>
+bool matchOperands(Node node, unsigned swap, Matcher &matcher, const auto &rest,
+                   const auto &first, const auto &...others) {
+  return first.match(node.operand(Index ^ swap), matcher, [&] {
+    return matchOperands<Index + 1>(node, swap, matcher, rest, others...);
   });
 }
 
 template <typename... Operands>
 auto makeOp(OpFilter ops, bool commutes, const Operands &...operands) {
-  return Pattern(
-      [=](OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) {
-        constexpr unsigned count = sizeof...(Operands);
-        Node node = value.node();
-        if (!value || value.index() != 0 || !ops.accepts(node) ||
-            (count != 0 && !matcher.canMatchOperands(node, count)))
-          return false;
-        bool swaps = count == 2 && (commutes || node.is(Trait::Commutative));
-        return matcher.note(node, [&] {
-          return matchOperands(node, 0, false, matcher, rest, operands...) ||
-                 (swaps &&
-                  matchOperands(node, 0, true, matcher, rest, operands...));
-        });
-      });
+  return Pattern([=](OutDataAnchor value, Matcher &matcher, const auto &rest) {
+    constexpr unsigned count = sizeof...(Operands);
+    Node node = value.node();
+    if (!value || value.index() != 0 || !ops.accepts(node) ||
+        (count != 0 && !matcher.canMatchOperands(node, count)))
+      return false;
+    bool swaps = count == 2 && (commutes || node.is(Trait::Commutative));
+    return matcher.note(node, [&] {
+      for (unsigned swap = 0; swap <= unsigned(swaps); ++swap)
+        if (matchOperands<0>(node, swap, matcher, rest, operands...))
+          return true;
+      return false;
+    });
+  });
 }
 
 } // namespace impl
 
 /// Any value.
 inline auto any() {
-  return Pattern([](OutDataAnchor value, Matcher &, Matcher::Rest rest) {
+  return Pattern([](OutDataAnchor value, Matcher &, const auto &rest) {
     return value && rest();
   });
 }
@@ -215,11 +251,10 @@ auto commutative(OpFilter ops, const Left &left, const Right &right) {
 /// Output `index` of a node that `producer` matches.
 template <typename P>
 auto output(unsigned index, const P &producer) {
-  return Pattern(
-      [=](OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) {
-        return value && value.index() == index &&
-               producer.match(value.node(), matcher, rest);
-      });
+  return Pattern([=](OutDataAnchor value, Matcher &matcher, const auto &rest) {
+    return value && value.index() == index &&
+           producer.match(value.node(), matcher, rest);
+  });
 }
 
 /// A constant. Its payload is not read.
@@ -247,25 +282,23 @@ inline auto scalar(double number) {
 /// The first of `choices` with which the whole pattern matches.
 template <typename... Choices>
 auto anyOf(const Choices &...choices) {
-  return Pattern(
-      [=](OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) {
-        return (choices.match(value, matcher, rest) || ...);
-      });
+  return Pattern([=](OutDataAnchor value, Matcher &matcher, const auto &rest) {
+    return (choices.match(value, matcher, rest) || ...);
+  });
 }
 
 /// An operand that is left out, or that `given` matches.
 template <typename P>
 auto maybe(const P &given) {
-  return Pattern(
-      [=](OutDataAnchor value, Matcher &matcher, Matcher::Rest rest) {
-        return value ? given.match(value, matcher, rest) : rest();
-      });
+  return Pattern([=](OutDataAnchor value, Matcher &matcher, const auto &rest) {
+    return value ? given.match(value, matcher, rest) : rest();
+  });
 }
 
 /// For use outside a rule; in one, call Rewriter::match.
 template <typename P>
 bool match(OutDataAnchor value, const P &pattern) {
-  SmallVector<Node, 8> matched;
+  SmallVector<NodeId, 8> matched;
   return Matcher(value, matched).run(pattern);
 }
 

@@ -71,7 +71,7 @@ private:
   Node rootNode;
   PassContext &passContext;
   Draft draft;
-  SmallVector<Node, 8> matched;
+  SmallVector<NodeId, 8> matched;
   bool lacksNode = false;
 };
 
