@@ -59,6 +59,9 @@ public:
   Shape() = default;
   explicit Shape(ArrayRef<int64_t> dims)
       : sizes(dims.begin(), dims.end()), ranked(true) {}
+  /// Without this, GCC finds `Shape({3})` ambiguous.
+  explicit Shape(std::initializer_list<int64_t> dims)
+      : Shape(ArrayRef<int64_t>(dims)) {}
   static Shape scalar() { return Shape(ArrayRef<int64_t>()); }
 
   bool hasRank() const { return ranked; }
