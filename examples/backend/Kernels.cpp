@@ -30,6 +30,7 @@ static Expected<Tensor> combine(Node node, const Tensor &left,
       larger.numElements() % std::min(leftSize, rightSize) != 0)
     return badOperands(node);
   std::vector<float> result;
+  result.reserve(size_t(larger.numElements()));
   for (int64_t index = 0; index < larger.numElements(); ++index)
     result.push_back(function(left.at<float>(index % leftSize),
                               right.at<float>(index % rightSize)));

@@ -29,6 +29,7 @@ private:
   bool canForward(OutDataAnchor output, OutDataAnchor value,
                   const NodeList &waits) const;
   bool canRenameProducer(OutDataAnchor value, const NodeList &waits) const;
+  void handOnWaits(OutDataAnchor output, const NodeList &waits);
   EditResult orderWaitersAfter(OutDataAnchor value);
 
   EditResult place(Node result);
@@ -114,6 +115,15 @@ bool Replacement::canForward(OutDataAnchor output, OutDataAnchor value,
   return waits.size() == 1 || waits.size() * successors <= maxLooseWaits;
 }
 
+void Replacement::handOnWaits(OutDataAnchor output, const NodeList &waits) {
+  for (Node wait : waits) {
+    for (InDataAnchor use : output.uses())
+      newControls.emplace_back(wait, use.node());
+    for (Node waiter : root.outControl())
+      newControls.emplace_back(wait, waiter);
+  }
+}
+
 EditResult Replacement::orderWaitersAfter(OutDataAnchor value) {
   if (root.outControl().empty() ||
       (!draft.contains(value.node()) && isAlwaysThere(value.node())))
@@ -138,12 +148,7 @@ EditResult Replacement::planOutput(OutDataAnchor output, OutDataAnchor &value) {
     if (EditResult result = finder.findWaits(value, waits); !result)
       return result;
     if (canForward(output, value, waits)) {
-      for (Node wait : waits)
-        for (InDataAnchor use : output.uses())
-          newControls.emplace_back(wait, use.node());
-      for (Node wait : waits)
-        for (Node waiter : root.outControl())
-          newControls.emplace_back(wait, waiter);
+      handOnWaits(output, waits);
       return orderWaitersAfter(value);
     }
     needsIdentity = true;

@@ -81,7 +81,7 @@ public:
   T at(int64_t index) const {
     assert(sizeof(T) == byteWidth(elementType()) && "wrong element type");
     T value;
-    std::memcpy(&value, elementBytes(index).data(), sizeof(T));
+    std::memcpy(&value, elementBytes(index).begin(), sizeof(T));
     return value;
   }
 

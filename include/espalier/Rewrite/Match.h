@@ -144,7 +144,8 @@ public:
   /// `test` takes the OutDataAnchor or its Node. No variable is set yet.
   template <typename Test>
   auto where(Test test) const {
-    return then([test](OutDataAnchor value, Matcher &, const auto &rest) {
+    return then([test = std::move(test)](OutDataAnchor value, Matcher &,
+                                         const auto &rest) {
       if constexpr (std::is_invocable_v<Test, OutDataAnchor>)
         return value && test(value) && rest();
       else
