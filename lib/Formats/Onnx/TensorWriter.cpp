@@ -62,8 +62,8 @@ void TensorWriter::keepTensor(Key key, StringRef message,
   const PayloadIndex::Entry *entry = moved.firstIn(message);
   wire::Writer::OpenMessage tensor = out.open(key);
   for (Field field : wire::fields(message))
-    if (!(name && field.key == TensorProto::name) &&
-        !(entry && locatesPayload(field)))
+    if ((!name || field.key != TensorProto::name) &&
+        (!entry || !locatesPayload(field)))
       out.keep(field.record);
   if (name && !name->empty())
     out.bytes(TensorProto::name, *name);
