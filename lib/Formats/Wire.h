@@ -39,7 +39,7 @@ struct Field {
   template <typename T>
   T as() const {
     T value;
-    std::memcpy(&value, bytes.data(), sizeof(T));
+    std::memcpy(&value, bytes.begin(), sizeof(T));
     return value;
   }
 
