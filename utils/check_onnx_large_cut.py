@@ -42,7 +42,8 @@ def make_model(folder: Path) -> Path:
             weights.append(tensor)
 
     nodes = [helper.make_node("MatMul", [f"h{layer}", f"w{layer}"], [f"h{layer + 1}"]) for layer in range(LAYERS)]
-    values = [helper.make_tensor_value_info(f"h{n}", onnx.TensorProto.FLOAT, ["batch", WIDTH]) for n in range(LAYERS + 1)]
+    shape: list[str | int] = ["batch", WIDTH]
+    values = [helper.make_tensor_value_info(f"h{n}", onnx.TensorProto.FLOAT, shape) for n in range(LAYERS + 1)]
     graph = helper.make_graph(nodes, "large", values[:1], values[-1:], weights, value_info=values[1:-1])
     path = folder / "model.onnx"
     path.write_bytes(helper.make_model(graph).SerializeToString())
