@@ -49,8 +49,7 @@ ExecutionSubgraph::compute(const Graph &graph, const Interface &interface) {
   walkBackwards(
       result.roots, seen, [&](Node node) { return result.enter(node); },
       [](OutDataAnchor) { return true; });
-  for (Node root : result.roots)
-    result.reader[root] = {};
+  result.tracePaths();
   for (auto *nodes : {&result.readersOfDynamic, &result.unfed, &result.async})
     sortByCreation(*nodes);
   return result;
@@ -79,11 +78,35 @@ bool ExecutionSubgraph::enter(Node node) {
     return false;
   if (node.is(Trait::Input) && !node.operand(0))
     unfed.push_back(node);
-  node.forEachPredecessor([&](Node predecessor) {
-    if (!reader.lookup(predecessor))
-      reader[predecessor] = node.id();
-  });
   return true;
+}
+
+/// Breadth first, and along data edges before any control edge.
+void ExecutionSubgraph::tracePaths() {
+  NodeSet reached(*graph);
+  std::vector<NodeId> queue;
+  auto reach = [&](Node node, NodeId from) {
+    if (!reached.insert(node))
+      return;
+    reader[node] = from;
+    if (!stopsWalk(node))
+      queue.push_back(node.id());
+  };
+  for (Node root : roots)
+    reach(root, {});
+
+  // NOLINTBEGIN(modernize-loop-convert): the queue grows.
+  for (size_t next = 0; next < queue.size(); ++next)
+    for (Node node = graph->node(queue[next]);
+         OutDataAnchor operand : node.operands())
+      if (operand)
+        reach(operand.node(), node.id());
+  flowsToOutput = reached;
+  for (size_t next = 0; next < queue.size(); ++next) {
+    Node node = graph->node(queue[next]);
+    node.forEachPredecessor([&](Node before) { reach(before, node.id()); });
+  }
+  // NOLINTEND(modernize-loop-convert)
 }
 
 std::vector<Node> ExecutionSubgraph::missingInputs() const {
@@ -178,19 +201,4 @@ ExecutionSubgraph::Detour ExecutionSubgraph::findDetour() const {
   detour.feeds.erase(std::unique(detour.feeds.begin(), detour.feeds.end()),
                      detour.feeds.end());
   return detour;
-}
-
-/// The used nodes whose values flow into a fetch or target.
-NodeSet ExecutionSubgraph::findDataDependencies() const {
-  NodeSet reached(*graph);
-  std::vector<Node> pending = roots;
-  while (!pending.empty()) {
-    Node node = pending.back();
-    pending.pop_back();
-    if (reached.insert(node) && !stopsWalk(node))
-      for (OutDataAnchor operand : node.operands())
-        if (operand)
-          pending.push_back(operand.node());
-  }
-  return reached;
 }

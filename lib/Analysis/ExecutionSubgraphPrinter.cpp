@@ -68,12 +68,11 @@ void ExecutionSubgraph::print(raw_ostream &os) const {
   if (!idle.empty())
     os << "Fed but not used: " << listSome(idle) << ".\n";
 
-  NodeSet byData = findDataDependencies();
   auto list = [&](ArrayRef<Node> nodes, bool withPaths) {
     constexpr size_t mostListed = 20;
     for (Node node : nodes.take_front(mostListed)) {
       os << "  " << describe(node);
-      if (!byData.contains(node))
+      if (isOnlyWaitedFor(node))
         os << ", needed only through a control edge";
       if (withPaths) {
         os << "\n    ";

@@ -1,5 +1,5 @@
 target_sources(espalier-tests PRIVATE
+  ExecutionSubgraphTest.cpp
   FramesTest.cpp
   ReachabilityTest.cpp
-  ExecutionSubgraphTest.cpp
 )

@@ -91,7 +91,7 @@ TEST_F(ExecutionSubgraphTest, ShowsAPathToEachMissingInput) {
     e = Neg(d)
     f = Neg(e)
     wait = NoOp(^unused)
-    y = Neg(f, ^wait)
+    y = Neg(f, ^wait, ^x)
   )",
                  {{}, {"y"}}),
             "Uses 10 of 10 nodes.\n"

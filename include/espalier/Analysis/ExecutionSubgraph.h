@@ -44,8 +44,11 @@ public:
   /// Every used node that rules out synchronous execution.
   ArrayRef<Node> asyncNodes() const { return async; }
 
-  /// A chain of edges from the used `node` to a fetch or target, both included.
+  /// A chain of edges from the used `node` to a fetch or target, both included:
+  /// the shortest of data edges, if there is one.
   std::vector<Node> pathToOutput(Node node) const;
+  /// Whether each such chain has a control edge.
+  bool isOnlyWaitedFor(Node node) const { return !flowsToOutput.contains(node); }
 
   /// How to get around all of the asynchronous nodes.
   struct Detour {
@@ -71,8 +74,8 @@ private:
     return fed.contains(node) || node.is(Trait::Constant);
   }
   bool enter(Node node);
+  void tracePaths();
   NodeSet findUnfeedable() const;
-  NodeSet findDataDependencies() const;
 
   const Graph *graph;
   std::vector<OutDataAnchor> fetches;
@@ -80,8 +83,9 @@ private:
   std::vector<Node> roots;
   NodeSet fed;
   NodeSet used;
-  /// The node that led the walk to each node; none for a root.
+  /// The next node on the way to a root; none for a root.
   NodeMap<NodeId> reader;
+  NodeSet flowsToOutput;
   Node dynamic;
   std::vector<Node> readersOfDynamic;
   std::vector<Node> unfed;

@@ -5,8 +5,6 @@
 #include "Formats/Tfjs/Weights.h"
 #include "Support/Format.h"
 
-#include <set>
-
 using namespace espalier;
 using namespace espalier::tfjs;
 using tensorflow::GraphDef;
@@ -113,8 +111,10 @@ void tfjs::writeInitializerSignature(wire::Writer &out, StringRef model,
     return;
   std::set<std::optional<int64_t>> gone;
   for (const SignatureEntry &input : before.inputs)
-    if (auto id = input.resourceId(); id && !after.takesResource(*id))
+    if (auto id = input.resourceId())
       gone.insert(id);
+  for (int64_t id : after.resources())
+    gone.erase(id);
 
   out.message(ModelJson::initializerSignature, [&] {
     for (wire::Field field : wire::fields(signature->bytes)) {

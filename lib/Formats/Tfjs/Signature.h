@@ -8,6 +8,8 @@
 
 #include "espalier/IR/Graph.h"
 
+#include <set>
+
 namespace espalier::tfjs {
 
 struct SignatureEntry {
@@ -47,8 +49,8 @@ public:
   UpdatedSignature(const Signature &loaded, const Graph &graph);
 
   bool hasChanged() const { return changed; }
-  bool takesResource(int64_t id) const;
-  bool takesResources() const;
+  /// The ids of the resources that are still inputs.
+  std::set<int64_t> resources() const;
 
   /// Writes the fields of the SignatureDef.
   void write(wire::Writer &out) const;

@@ -139,16 +139,12 @@ void UpdatedSignature::nameNewEntries(std::vector<Entry> &entries) const {
   }
 }
 
-bool UpdatedSignature::takesResource(int64_t id) const {
-  return llvm::any_of(inputs, [&](const Entry &input) {
-    return input.loaded && input.loaded->resourceId() == id;
-  });
-}
-
-bool UpdatedSignature::takesResources() const {
-  return llvm::any_of(inputs, [](const Entry &input) {
-    return input.loaded && input.loaded->resourceId();
-  });
+std::set<int64_t> UpdatedSignature::resources() const {
+  std::set<int64_t> ids;
+  for (const Entry &input : inputs)
+    if (auto id = input.loaded ? input.loaded->resourceId() : std::nullopt)
+      ids.insert(*id);
+  return ids;
 }
 
 static void writeTensorInfo(wire::Writer &out, OutDataAnchor value,

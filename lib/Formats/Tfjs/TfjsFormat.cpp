@@ -114,7 +114,7 @@ Error TfjsWriter::plan() {
     if (Error error = checkTableNames(*loadedInitializer))
       return error;
     // Without it, what is left may run synchronously.
-    if (!envelope.usedInitializer || signature.takesResources() ||
+    if (!envelope.usedInitializer || !signature.resources().empty() ||
         sharesTables(*loadedInitializer))
       initializer = loadedInitializer;
   }
