@@ -48,7 +48,9 @@ public:
   /// the shortest of data edges, if there is one.
   std::vector<Node> pathToOutput(Node node) const;
   /// Whether each such chain has a control edge.
-  bool isOnlyWaitedFor(Node node) const { return !flowsToOutput.contains(node); }
+  bool isOnlyWaitedFor(Node node) const {
+    return !flowsToOutput.contains(node);
+  }
 
   /// How to get around all of the asynchronous nodes.
   struct Detour {

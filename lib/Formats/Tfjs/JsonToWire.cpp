@@ -199,9 +199,11 @@ Token JsonConverter::pass(JsonValue value) {
   Token token{value.type(), raw, raw};
   switch (token.type) {
   case json_type::string:
-    token.text = raw.contains('\\')
-                     ? StringRef(std::string_view(value.get_string()))
-                     : raw.drop_front().drop_back();
+    // It must be consumed: simdjson would skip a string and a colon as a key.
+    if (raw.contains('\\'))
+      token.text = std::string_view(value.get_string());
+    else
+      token.text = {value.get_raw_json_string().value().raw(), raw.size() - 2};
     return token;
   case json_type::number:
     token.number = value.get_double();
@@ -397,10 +399,18 @@ static Error errorAt(StringRef json, const char *place, StringRef message) {
                      before.size() - before.rfind('\n'), message);
 }
 
-Expected<std::string> tfjs::jsonToWire(StringRef original,
+Expected<std::string> tfjs::jsonToWire(StringRef json, size_t slack,
                                        const JsonDialect &dialect) {
-  simdjson::padded_string padded(original.data(), original.size());
-  StringRef json(padded.data(), padded.size());
+  // simdjson reads a little past the end.
+  std::string copy;
+  if (slack < simdjson::SIMDJSON_PADDING) {
+    copy.reserve(json.size() + simdjson::SIMDJSON_PADDING);
+    copy.append(json.data(), json.size())
+        .append(simdjson::SIMDJSON_PADDING, ' ');
+    json = StringRef(copy).take_front(json.size());
+  }
+  simdjson::padded_string_view padded(json.data(), json.size(),
+                                      json.size() + simdjson::SIMDJSON_PADDING);
   simdjson::ondemand::parser parser;
   simdjson::ondemand::document document;
   auto invalid = [](simdjson::error_code cause) {

@@ -54,8 +54,10 @@ struct JsonDialect {
 /// How deeply JSON may nest.
 inline constexpr unsigned maxJsonDepth = 200;
 
-/// The error gives the line and column.
-Expected<std::string> jsonToWire(StringRef json, const JsonDialect &dialect);
+/// `slack` bytes after `json` may be read, which can save a copy. The error
+/// gives the line and column.
+Expected<std::string> jsonToWire(StringRef json, size_t slack,
+                                 const JsonDialect &dialect);
 
 /// `origins` is the JSON that parts of `message` were made from; `out` borrows
 /// from it.

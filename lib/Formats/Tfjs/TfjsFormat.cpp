@@ -9,6 +9,9 @@
 #include "Formats/Tfjs/Initializer.h"
 #include "Formats/Tfjs/Semantics.h"
 
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/Process.h"
+
 using namespace espalier;
 using namespace espalier::tfjs;
 using tensorflow::GraphDef;
@@ -74,11 +77,21 @@ static Error checkIsGraphModel(StringRef model) {
   return Error::success();
 }
 
+/// A mapping runs to the end of its last page.
+static size_t slackOfMainFile(const ModelSource &source) {
+  if (!source.locate(source.mainBytes()))
+    return 0;
+  return llvm::offsetToAlignedAddr(
+      source.mainBytes().end(),
+      llvm::Align(llvm::sys::Process::getPageSizeEstimate()));
+}
+
 static Expected<ReadResult> readTfjs(ModelSource &source,
                                      const LoadOptions &options) {
   auto envelope = std::make_shared<TfjsEnvelope>();
   envelope->json = withoutByteOrderMark(source.mainBytes());
-  Expected<std::string> converted = jsonToWire(envelope->json, modelDialect());
+  Expected<std::string> converted =
+      jsonToWire(envelope->json, slackOfMainFile(source), modelDialect());
   if (!converted)
     return converted.takeError();
   StringRef model = envelope->model = source.keep(std::move(*converted));

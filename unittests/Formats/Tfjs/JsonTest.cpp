@@ -91,10 +91,19 @@ TEST_F(TfjsJsonTest, WritesAGraphThatWasNotLoaded) {
             Tensor::of<float>({2}, {3, 3}));
 }
 
+TEST_F(TfjsJsonTest, ReadsAMappedFileWhereverItEndsInAPage) {
+  put("w.bin", "");
+  for (size_t size : {size_t(1) << 16, (size_t(1) << 16) + 1}) {
+    std::string json = requote(modelJson({input("x")}), '\'', '"');
+    json.insert(0, size - json.size(), ' ');
+    EXPECT_TRUE(orEmpty(loadModel(put("m.json", json))).graph().findNode("x"));
+  }
+}
+
 TEST_F(TfjsJsonTest, RefusesWhatIsNotJson) {
-  for (const char *json :
-       {"{'a':1", "{'a':tru}", "{'a':01}", "{'a':[1,]}", "{'a' 1}", "{}{}",
-        "{'a':{'b':[}}", "{'a':'\\x'}", "{'a':'\xff'}", "{'a':}", " "})
+  for (const char *json : {"{'a':1", "{'a':tru}", "{'a':01}", "{'a':[1,]}",
+                           "{'a' 1}", "{}{}", "{'a':{'b':[}}", "{'a':'\\x'}",
+                           "{'a':'\xff'}", "{'a':}", "{'a':{'b':'c':1}}}", " "})
     EXPECT_TRUE(failsWith(jsonError(json), {"not valid JSON"})) << json;
   EXPECT_TRUE(failsWith(jsonError("{'a':1,\n 'b':nul}"), {"line 2, column 6"}));
   EXPECT_TRUE(failsWith(jsonError("[]"), {"expected a JSON object"}));
