@@ -59,13 +59,13 @@ private:
 
   Error errorAt(const char *position, const Twine &message) const {
     return makeError(message + "\n" +
-                     showCaret(text, size_t(position - text.data())));
+                     showCaret(text, size_t(position - text.begin())));
   }
   Error errorAt(const char *position, Error error) const {
     return errorAt(position, llvm::toString(std::move(error)));
   }
   Error expected(const Twine &what) const {
-    return errorAt(rest.data(), "expected " + what);
+    return errorAt(rest.begin(), "expected " + what);
   }
 
   StringRef text;
@@ -99,14 +99,14 @@ Error PipelineParser::parseElement(PassManager &into) {
   if (name.empty())
     return expected("the name of a pass");
   if (depth >= maxDepth)
-    return errorAt(name.data(), "pipelines are nested too deeply");
+    return errorAt(name.begin(), "pipelines are nested too deeply");
   Expected<std::vector<GivenOption>> options = parseOptions();
   if (!options)
     return options.takeError();
   if (name == fixpointKeyword)
     return parseFixpoint(*options, into);
   if (accept("("))
-    return errorAt(name.data(),
+    return errorAt(name.begin(),
                    formatText("{} takes no passes; did you mean {}, or options "
                               "in braces?",
                               quote(name), quote(fixpointKeyword)));
@@ -118,7 +118,7 @@ Error PipelineParser::parseFixpoint(ArrayRef<GivenOption> options,
   std::optional<unsigned> maxRounds;
   for (const GivenOption &option : options) {
     if (option.name != maxRoundsOption)
-      return errorAt(option.name.data(),
+      return errorAt(option.name.begin(),
                      formatText("unknown option {}; a fixed point has {}",
                                 quote(option.name), quote(maxRoundsOption)));
     unsigned rounds = 0;
@@ -144,11 +144,11 @@ Error PipelineParser::addEntry(StringRef name, ArrayRef<GivenOption> options,
                                PassManager &into) {
   Expected<const PassRegistry::Entry &> entry = registry.find(name);
   if (!entry)
-    return errorAt(name.data(), entry.takeError());
+    return errorAt(name.begin(), entry.takeError());
 
   if (!entry->create) {
     if (!options.empty())
-      return errorAt(options.front().name.data(),
+      return errorAt(options.front().name.begin(),
                      "the pipeline " + quote(name) + " has no options");
     Expected<PassManager> body =
         PipelineParser(entry->pipeline, registry, depth + 1).parseAll();
@@ -164,7 +164,7 @@ Error PipelineParser::addEntry(StringRef name, ArrayRef<GivenOption> options,
   for (const GivenOption &option : options)
     if (Error error = pass->setOption(option.name, option.value))
       return errorAt(pass->findOption(option.name) ? option.valuePosition
-                                                   : option.name.data(),
+                                                   : option.name.begin(),
                      std::move(error));
   into.add(entry->name, std::move(pass), name);
   return Error::success();
@@ -180,15 +180,15 @@ Expected<std::vector<GivenOption>> PipelineParser::parseOptions() {
       return expected("the name of an option, or '}'");
     for (const GivenOption &earlier : options)
       if (earlier.name == name)
-        return errorAt(name.data(),
+        return errorAt(name.begin(),
                        "option " + quote(name) + " is given twice");
 
     if (!accept("=")) {
-      options.push_back({name, "true", name.data()});
+      options.push_back({name, "true", name.begin()});
       continue;
     }
     rest = rest.ltrim();
-    const char *position = rest.data();
+    const char *position = rest.begin();
     Expected<std::string> value = parseValue();
     if (!value)
       return value.takeError();
@@ -198,7 +198,7 @@ Expected<std::vector<GivenOption>> PipelineParser::parseOptions() {
 }
 
 Expected<std::string> PipelineParser::parseValue() {
-  const char *start = rest.data();
+  const char *start = rest.begin();
   if (!accept("\"")) {
     StringRef word = take([](char c) { return c != '}' && !llvm::isSpace(c); });
     if (word.empty())
