@@ -43,6 +43,7 @@ static void printDetour(raw_ostream &os,
                         const ExecutionSubgraph::Detour &detour) {
   if (!detour.unavoidable.empty()) {
     std::vector<std::string> labels;
+    labels.reserve(detour.unavoidable.size());
     for (Node output : detour.unavoidable)
       labels.push_back(quote(output.label()));
     os << formatText("No feed lies between these nodes and {}; to run "

@@ -61,9 +61,10 @@ bool WeightPlan::agree(Node a, Node b) const {
          stored.weightOf(a) == stored.weightOf(b);
 }
 
-/// TF.js gives a weight to every node of its name, in whichever graph.
-Error WeightPlan::separateNames(ArrayRef<const Graph *> graphs) {
-  const Graph &main = *graphs.front();
+/// By name, the nodes that may clash: those of the functions, and their
+/// namesakes and those of unclaimed weights in the main graph.
+static llvm::MapVector<StringRef, SmallVector<Node, 2>>
+groupByName(ArrayRef<const Graph *> graphs, const WeightTable &stored) {
   llvm::MapVector<StringRef, SmallVector<Node, 2>> bearers;
   for (const Graph *graph : graphs.drop_front())
     for (Node node : graph->nodes())
@@ -72,7 +73,17 @@ Error WeightPlan::separateNames(ArrayRef<const Graph *> graphs) {
   for (const Weight &weight : stored.weights())
     if (!weight.isClaimed)
       bearers[weight.name];
+  for (auto &[name, nodes] : bearers)
+    if (Node node = graphs.front()->findNode(name);
+        node && !node.is(Trait::Implicit))
+      nodes.insert(nodes.begin(), node);
+  return bearers;
+}
 
+/// TF.js gives a weight to every node of its name, in whichever graph.
+Error WeightPlan::separateNames(ArrayRef<const Graph *> graphs) {
+  const Graph &main = *graphs.front();
+  auto bearers = groupByName(graphs, stored);
   unsigned suffix = 0;
   auto freshName = [&](StringRef hint) {
     std::string name;
@@ -87,8 +98,6 @@ Error WeightPlan::separateNames(ArrayRef<const Graph *> graphs) {
   };
 
   for (auto &[name, nodes] : bearers) {
-    if (Node node = main.findNode(name); node && !node.is(Trait::Implicit))
-      nodes.insert(nodes.begin(), node);
     const Weight *weight = stored.find(name);
     bool isReserved = weight && !weight->isClaimed;
     const auto *keeper = llvm::find_if(nodes, needsItsName);

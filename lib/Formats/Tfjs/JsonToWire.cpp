@@ -211,13 +211,13 @@ Token JsonConverter::pass(JsonValue value) {
   case json_type::boolean:
   case json_type::null:
     if (raw != "true" && raw != "false" && raw != "null")
-      throw JsonMistake{raw.data(), "not valid JSON: unknown word"};
+      throw JsonMistake{raw.begin(), "not valid JSON: unknown word"};
     return token;
   default:
     break;
   }
 
-  descend(raw.data());
+  descend(raw.begin());
   if (token.type == json_type::array) {
     for (JsonValue item : value.get_array())
       pass(item);
@@ -228,7 +228,7 @@ Token JsonConverter::pass(JsonValue value) {
     }
   }
   --depth;
-  token.text = token.raw = textSince(raw.data());
+  token.text = token.raw = textSince(raw.begin());
   return token;
 }
 
@@ -293,8 +293,8 @@ bool JsonConverter::convertScalar(const Token &token,
 void JsonConverter::checkMisfit(const Token &token, const proto::Field &field,
                                 StringRef wanted) const {
   if (!inFreeForm && field.messageType != dialect.freeForm)
-    throw JsonMistake{token.raw.data(), formatText("expected {} for {}", wanted,
-                                                   quote(field.name))};
+    throw JsonMistake{token.raw.begin(), formatText("expected {} for {}",
+                                                    wanted, quote(field.name))};
 }
 
 void JsonConverter::convertMessage(JsonValue value, const proto::Field &field) {
@@ -386,7 +386,7 @@ void JsonConverter::convertMembers(simdjson::ondemand::object object,
 
 std::string JsonConverter::convert() {
   if (document.type() != json_type::object)
-    throw JsonMistake{json.data(), "expected a JSON object"};
+    throw JsonMistake{json.begin(), "expected a JSON object"};
   convertMembers(document.get_object(), dialect.root);
   if (const char *rest = nullptr; !document.current_location().get(rest))
     throw JsonMistake{rest, "not valid JSON: more text follows the object"};

@@ -112,7 +112,7 @@ template <typename T>
 void JsonPrinter::printFloats(StringRef packed) {
   for (; packed.size() >= sizeof(T); packed = packed.drop_front(sizeof(T))) {
     T value;
-    std::memcpy(&value, packed.data(), sizeof(T));
+    std::memcpy(&value, packed.begin(), sizeof(T));
     separate();
     if (std::isnan(value))
       text += "\"NaN\"";
