@@ -1,8 +1,11 @@
 espalier_add_library(framework
   Analysis/ExecutionSubgraph.cpp
   Analysis/ExecutionSubgraphPrinter.cpp
+  Analysis/Calls.cpp
+  Analysis/Effects.cpp
   Analysis/Frames.cpp
   Analysis/Reachability.cpp
+  Analysis/TopologicalOrder.cpp
   IR/Anchors.cpp
   IR/Attribute.cpp
   IR/Builder.cpp

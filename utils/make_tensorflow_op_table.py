@@ -30,8 +30,9 @@ def registered_ops() -> list[Any]:
 def facts(op: Any) -> str:
     mutates = any(argument.is_ref for argument in op.input_arg) or IN_PLACE.search(op.name)
     reference = any(argument.is_ref for argument in op.output_arg)
+    calls = any("func" in attr.type for attr in op.attr)
     found = {
-        "pure": op.output_arg and not (op.is_stateful or mutates or reference or IMPURE.search(op.name)),
+        "pure": op.output_arg and not (op.is_stateful or mutates or reference or calls or IMPURE.search(op.name)),
         "stateful": op.is_stateful,
         "mutatesInput": mutates,
         "referenceOutput": reference,

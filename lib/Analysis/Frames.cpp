@@ -172,7 +172,7 @@ Error FrameInference::run() {
 Expected<FrameAnalysis> FrameAnalysis::compute(Graph &graph,
                                                AnalysisManager &) {
   FrameAnalysis result(graph);
-  if (graph.mayContain({Trait::Enter, Trait::Exit}))
+  if (graph.contains({Trait::Enter, Trait::Exit}))
     if (Error error = FrameInference(result).run())
       return error;
   return result;

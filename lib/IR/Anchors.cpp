@@ -60,6 +60,25 @@ EditResult Node::setNumOutputs(unsigned count) const {
   return {};
 }
 
+EditResult Node::removeOutput(unsigned index) const {
+  if (output(index).hasUses())
+    return Refusal::StillRead;
+  GraphImpl &impl = GraphImpl::of(*this);
+  for (unsigned from = index + 1; from < numOutputs(); ++from) {
+    for (InDataAnchor use : output(from).uses())
+      use.connect(output(from - 1));
+    PortId port = record().firstPort + (from - 1);
+    if (impl.portTexts.contains(port))
+      impl.portTexts[port] = impl.portTexts.lookup(port + 1);
+  }
+  if (const NodeExtra *extra = impl.findExtra(id());
+      extra && index < extra->outputTypes.size()) {
+    auto &types = impl.extra(id()).outputTypes;
+    types.erase(types.begin() + index);
+  }
+  return setNumOutputs(numOutputs() - 1);
+}
+
 EditResult InDataAnchor::connect(OutDataAnchor newSource) const {
   if (newSource && !inSameGraph(owner, newSource.node()))
     return Refusal::OtherGraph;

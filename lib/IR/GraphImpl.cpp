@@ -61,6 +61,7 @@ NodeId GraphImpl::appendNode(OpId op, NodeText text) {
   record.firstPort = ports.append(record.numPorts);
   texts.push(text);
   ++numNodes;
+  ++ops[op].numNodes;
   NodeId id = nodes.push(record);
   noteIfLandmark(id);
   return id;

@@ -63,9 +63,17 @@ void Node::setOp(StringRef newOp) const {
   if (newOp == op())
     return;
   GraphImpl &impl = GraphImpl::of(*this);
+  --impl.ops[opId()].numNodes;
   impl.nodes[id()].op = impl.internOp(newOp);
+  ++impl.ops[opId()].numNodes;
   impl.noteIfLandmark(id());
   impl.reportUpdate(id(), Stale::Op);
+}
+
+OpTraits Node::refinedTraits() const {
+  if (traits().empty() || is(Trait::Contextual))
+    return graph().semantics().refineTraits(*this);
+  return traits();
 }
 
 StringRef Node::device() const {
@@ -212,13 +220,33 @@ void Node::setAttr(StringRef name, Attribute value) const {
   impl.reportUpdate(id(), Stale::Attributes);
 }
 
+static std::optional<StringRef> untouchedSettings(Node node) {
+  const SourceDecoder *decoder = decoderOf(node);
+  if (!decoder || !node.editedAttrs().empty() ||
+      node.staleParts().has(Stale::Device))
+    return std::nullopt;
+  return decoder->settings(node);
+}
+
+bool Node::hasSettingsOf(Node other) const {
+  if (std::optional<StringRef> own = untouchedSettings(*this);
+      own && own == untouchedSettings(other))
+    return true;
+  auto significant = [](Node node) {
+    std::vector<NamedAttribute> all = node.attrs();
+    llvm::erase_if(all, [&](const NamedAttribute &attr) {
+      return node.graph().semantics().isAnnotation(node, attr.name);
+    });
+    return all;
+  };
+  return device() == other.device() && significant(*this) == significant(other);
+}
+
 std::optional<Tensor> Node::constantValue() const {
-  std::optional<Tensor> value = is(Trait::Constant)
-                                    ? graph().semantics().constantValue(*this)
-                                    : std::nullopt;
-  if (value && !value->hasPayload())
-    value.reset();
-  return value;
+  if (!is(Trait::Constant) || mayBeFed())
+    return std::nullopt;
+  std::optional<Tensor> value = graph().semantics().constantValue(*this);
+  return value && value->hasPayload() ? std::move(value) : std::nullopt;
 }
 
 void OutDataAnchor::setName(StringRef newName) const {
@@ -227,6 +255,18 @@ void OutDataAnchor::setName(StringRef newName) const {
   GraphImpl &impl = GraphImpl::of(owner);
   impl.portTexts.getOrCreate(portId()).name = impl.save(newName);
   reportRenaming(owner, Stale::Outputs);
+}
+
+void OutDataAnchor::takeNameOf(OutDataAnchor other) const {
+  GraphImpl &impl = GraphImpl::of(owner);
+  if (std::optional<TensorType> type = other.editedType())
+    setType(std::move(*type));
+  if (other == *this || !impl.portTexts.contains(other.portId()))
+    return;
+  PortText text = std::exchange(impl.portTexts[other.portId()], {});
+  impl.portTexts.getOrCreate(portId()) = text;
+  for (Node renamed : {owner, other.owner})
+    reportRenaming(renamed, Stale::Outputs);
 }
 
 std::string OutDataAnchor::label() const {

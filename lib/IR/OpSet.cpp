@@ -21,13 +21,39 @@ OpTraits OpSemantics::traits(StringRef op) const {
       .Case("Exit", Trait::Exit)
       .Case("NextIteration", Trait::NextIteration)
       .Case("ControlTrigger", {Trait::ControlTrigger, Trait::NoOutputs})
-      .Case("If", {Trait::If, Trait::Pure})
-      .Case("While", {Trait::Loop, Trait::Pure})
-      .Case("Call", {Trait::Call, Trait::Pure})
+      .Cases("If", "Case", Trait::If)
+      .Case("While", Trait::Loop)
+      .Case("Call", Trait::Call)
+.Case("Assert", {Trait::Debug, Trait::NoOutputs})
+.Case("Print", Trait::Debug)
       .Cases("Add", "Mul", "Equal", {Trait::Pure, Trait::Commutative})
       .Cases("Sub", "Div", "Neg", "Less", "Greater", "Not", Trait::Pure)
-      .Cases("MatMul", "Relu", "Tanh", "Split", Trait::Pure)
+      .Cases("MatMul", "Relu", "Tanh", "Split", "LoopCond", Trait::Pure)
       .Default({});
+}
+
+OpTraits OpSemantics::refineTraits(Node node) const {
+  return node.graph().findFunction(node.op()) ? Trait::Call : node.traits();
+}
+
+bool OpSemantics::isAnnotation(Node, StringRef) const { return false; }
+
+std::optional<Logic> OpSemantics::logicOf(Node node) const {
+  if (!node.is(Trait::Pure))
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<Logic>>(node.op())
+      .Case("Squeeze", Logic::Squeeze)
+      .Case("LoopCond", Logic::Same)
+      .Cases("Not", "LogicalNot", Logic::Not)
+      .Cases("And", "LogicalAnd", Logic::And)
+      .Cases("Or", "LogicalOr", Logic::Or)
+      .Case("Less", Logic::Less)
+      .Cases("LessEqual", "LessOrEqual", Logic::LessEqual)
+      .Case("Greater", Logic::Greater)
+      .Cases("GreaterEqual", "GreaterOrEqual", Logic::GreaterEqual)
+      .Case("Equal", Logic::Equal)
+      .Case("NotEqual", Logic::NotEqual)
+      .Default(std::nullopt);
 }
 
 std::optional<unsigned> OpSemantics::countOutputs(Node node) const {
@@ -80,6 +106,53 @@ void OpSemantics::setInputType(Node input, const TensorType &type) const {
   input.setAttr("dtype", typed ? type.element : Attribute());
   input.setAttr("shape", type.shape.hasRank() ? type.shape : Attribute());
 }
+
+/// Null if `attribute` names no function of the model.
+static Graph *functionIn(Node node, const Attribute &attribute) {
+  const auto *function = attribute.getIf<FunctionRef>();
+  return function ? node.graph().findFunction(function->name) : nullptr;
+}
+
+static Graph *calleeIn(Node node, StringRef role) {
+  for (Graph *body : node.bodies())
+    if (body->role() == role)
+      return body;
+  return functionIn(node, node.attr(role));
+}
+
+std::optional<CallSite> OpSemantics::describeCall(Node node) const {
+  CallSite site;
+  if (node.is(Trait::If)) {
+    site.kind = CallSite::Kind::Branch;
+    site.firstInput = 1;
+    Attribute branches = node.attr("branches");
+    if (const auto *list = branches.getIf<AttributeList>())
+      for (const Attribute &branch : *list)
+        site.callees.push_back(functionIn(node, branch));
+    else
+      site.callees = {calleeIn(node, "else_branch"),
+                      calleeIn(node, "then_branch")};
+  } else if (node.is(Trait::Loop)) {
+    site.kind = CallSite::Kind::Loop;
+    site.callees = {calleeIn(node, "body")};
+    site.condition = calleeIn(node, "cond");
+    if (!site.condition)
+      return std::nullopt;
+  } else {
+    site.callees = {node.is(Trait::Call) ? calleeIn(node, "f")
+                                         : node.graph().findFunction(node.op())};
+  }
+  return site;
+}
+
+bool OpSemantics::canInline(Node call, const Graph &callee) const {
+  return callee.opSet().version() == call.graph().opSet().version();
+}
+
+bool OpSemantics::canRemoveAnchors(Node) const { return true; }
+
+void OpSemantics::willRemoveAnchors(Node, ArrayRef<unsigned>,
+                                    ArrayRef<unsigned>) const {}
 
 OpSet::OpSet(std::string name, int64_t version,
              std::shared_ptr<const OpSemantics> semantics)

@@ -11,3 +11,7 @@ StringRef SourceDecoder::device(Node) const { return {}; }
 std::optional<TensorType> SourceDecoder::type(OutDataAnchor) const {
   return std::nullopt;
 }
+
+std::optional<StringRef> SourceDecoder::settings(Node) const {
+  return std::nullopt;
+}

@@ -9,7 +9,8 @@ Worklist::Worklist(Graph &graph, ArrayRef<Pass *> nodePasses)
     : graph(graph), passes(nodePasses), queued(graph), revisited(graph) {
   assert(passes.size() <= maxPasses && "too many passes for one walk");
   classifyNewOps();
-  if (llvm::any_of(masks, [](PassMask mask) { return mask != 0; }))
+  for (auto [op, mask] : llvm::zip(graph.ops(), masks))
+    if (op.numNodes > 0 && mask != 0)
     sweepEnd = graph.nodeIdLimit();
   graph.addListener(*this);
 }

@@ -92,8 +92,8 @@ public:
   ArrayRef<OpInfo> ops() const {
     return {storage->ops.begin(), storage->ops.end()};
   }
-  /// If false, no node has any of `traits`.
-  bool mayContain(OpTraits traits) const;
+  /// Whether some node has any of `traits`. Does not look at the nodes.
+  bool contains(OpTraits traits) const;
 
   /// The nodes that have any of `traits`, in node order. Only for inputs,
   /// outputs and Implicit nodes is this faster than a loop over all nodes.

@@ -22,6 +22,8 @@ using OpId = Id<struct OpInfo>;
 struct OpInfo {
   StringRef name;
   OpTraits traits;
+  /// How many nodes have it now.
+  uint32_t numNodes = 0;
 };
 
 /// Why a node must stay, under its name. Edits refuse to erase a pinned node,

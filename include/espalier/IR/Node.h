@@ -67,11 +67,19 @@ public:
   /// Whether the op has any of `wanted`.
   bool is(OpTraits wanted) const { return traits().has(wanted); }
 
+  /// The op's traits, corrected for what this node's attributes and inputs say.
+  OpTraits refinedTraits() const;
+
   StringRef device() const;
   void setDevice(StringRef device) const;
 
   Pins pins() const { return record().pins; }
   bool isPinned() const { return !pins().empty(); }
+  /// Whether a caller may supply its value, so that nothing can be concluded
+  /// from what it would compute.
+  bool mayBeFed() const {
+    return is(Trait::Input) || pins().has({Pin::Root, Pin::Feed});
+  }
   void pin(Pins reasons = Pin::Root) const;
   void unpin(Pins reasons) const;
 
@@ -94,7 +102,10 @@ public:
   void setAttr(StringRef name, Attribute value) const;
   void removeAttr(StringRef name) const { setAttr(name, Attribute()); }
 
-  /// The value of a constant, if its payload is known.
+  /// Whether the device and all attributes but annotations are those of `other`.
+  bool hasSettingsOf(Node other) const;
+
+  /// The value of a constant, if its payload is known and it cannot be fed.
   std::optional<Tensor> constantValue() const;
 
   /// @}
@@ -122,6 +133,9 @@ public:
 
   /// Refuses to drop an output that is read.
   EditResult setNumOutputs(unsigned count) const;
+
+  /// Later outputs move down. Refused if it is read.
+  EditResult removeOutput(unsigned index) const;
 
   /// Whether any output is read.
   bool hasUses() const;
@@ -237,6 +251,9 @@ public:
     return owner.storage->portTexts.lookup(portId()).name;
   }
   void setName(StringRef name) const;
+
+  /// Takes over the name and the declared type of `other`, in the same graph.
+  void takeNameOf(OutDataAnchor other) const;
 
   /// How the format spells this tensor: its name, "node" or "node:1".
   std::string label() const;

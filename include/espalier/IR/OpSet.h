@@ -5,6 +5,7 @@
 #ifndef ESPALIER_IR_OPSET_H
 #define ESPALIER_IR_OPSET_H
 
+#include "espalier/IR/CallSite.h"
 #include "espalier/IR/OpTraits.h"
 #include "espalier/IR/Type.h"
 
@@ -28,6 +29,23 @@ inline constexpr llvm::StringLiteral source = "_Source";
 inline constexpr llvm::StringLiteral sink = "_Sink";
 } // namespace structural
 
+/// The operations from which conditions are made.
+enum class Logic : uint8_t {
+  /// Keeps the value of a one-element tensor, and makes it a scalar.
+  Squeeze,
+  /// Keeps the value and the shape.
+  Same,
+  Not,
+  And,
+  Or,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+};
+
 /// The behaviour behind an op set. The defaults describe the built-in ops; a
 /// format or a backend overrides what differs. Must be safe to call from
 /// several threads.
@@ -37,6 +55,18 @@ public:
 
   /// Empty for an unknown op.
   virtual OpTraits traits(StringRef op) const;
+
+  /// The traits of one node whose op is unknown or has the trait Contextual.
+  virtual OpTraits refineTraits(Node node) const;
+
+  /// Whether an attribute has no bearing on what `node` computes.
+  virtual bool isAnnotation(Node node, StringRef attribute) const;
+
+  virtual std::optional<Logic> logicOf(Node node) const;
+
+  /// If not, the runtime has every constant at hand from the start, whatever
+  /// its control inputs say.
+  virtual bool constantsWait() const { return true; }
 
   /// If not, edits do not try to keep an order that data edges do not imply.
   virtual bool hasControlEdges() const { return true; }
@@ -70,6 +100,20 @@ public:
 
   /// Gives a node with the trait Input another type.
   virtual void setInputType(Node input, const TensorType &type) const;
+
+  /// For a node with the trait If, Loop or Call. By default the callees are the
+  /// bodies or the attributes "else_branch" and "then_branch", "branches",
+  /// "body" and "cond", or "f". Passes call findCallSite, which checks this.
+  virtual std::optional<CallSite> describeCall(Node node) const;
+
+  /// Whether the nodes of `callee` mean the same if they replace `call`.
+  virtual bool canInline(Node call, const Graph &callee) const;
+
+  /// Whether a Merge or a call site may lose inputs and outputs.
+  virtual bool canRemoveAnchors(Node node) const;
+  /// Comes before it does, to mend attributes. The indices ascend.
+  virtual void willRemoveAnchors(Node node, ArrayRef<unsigned> inputs,
+                                 ArrayRef<unsigned> outputs) const;
 };
 
 /// A named, versioned family of ops. To extend one, copy it and `define` more.

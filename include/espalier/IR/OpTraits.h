@@ -26,10 +26,19 @@ enum class Trait : uint8_t {
   /// No effects, and the same results from the same inputs. Says nothing about
   /// the bodies and functions that a node runs.
   Pure,
+  /// Not pure, but nothing is lost if it does not run: it only reads state,
+  /// names a resource or draws a random number.
+  Droppable,
+  /// Only checks or shows values. Its output, if it has one, is its input 0.
+  Debug,
+  /// Its other traits depend on the node: see Node::refinedTraits.
+  Contextual,
   /// The order of its data inputs does not change a bit of the result.
   Commutative,
   /// Output K is input K, unchanged.
   Forwarding,
+  /// Forwards a copy, which a later write to the original does not reach.
+  Copies,
   /// Does nothing but order its control inputs before its control outputs.
   NoOp,
   /// Has no data outputs.

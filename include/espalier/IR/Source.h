@@ -35,6 +35,10 @@ public:
   virtual std::vector<NamedAttribute> attributes(Node node) const = 0;
   virtual StringRef device(Node node) const;
 
+  /// Some of the node's bytes which, if they are the same for two nodes, prove
+  /// that these have the same attributes and device. Saves decoding them.
+  virtual std::optional<StringRef> settings(Node node) const;
+
   /// The type that the file records for `value`.
   virtual std::optional<TensorType> type(OutDataAnchor value) const;
 };

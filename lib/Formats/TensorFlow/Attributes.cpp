@@ -193,3 +193,11 @@ std::optional<TensorType> NodeDefDecoder::type(OutDataAnchor value) const {
       decodeDataType(uint64_t(wire::findInt(value.source(), ArgDef::type))),
       {}};
 }
+
+std::optional<StringRef> NodeDefDecoder::settings(Node node) const {
+  StringRef message = nodeDefOf(node);
+  for (Field field : wire::fields(message))
+    if (field.key == NodeDef::device || field.key == NodeDef::attr)
+      return message.drop_front(size_t(field.record.data() - message.data()));
+  return StringRef();
+}

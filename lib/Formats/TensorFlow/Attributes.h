@@ -30,6 +30,7 @@ public:
   std::vector<NamedAttribute> attributes(Node node) const override;
   StringRef device(Node node) const override;
   std::optional<TensorType> type(OutDataAnchor value) const override;
+  std::optional<StringRef> settings(Node node) const override;
 };
 
 } // namespace espalier::tensorflow

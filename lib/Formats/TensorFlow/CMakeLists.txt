@@ -2,6 +2,7 @@ target_sources(espalier_formats PRIVATE
   Attributes.cpp
   FunctionReader.cpp
   FunctionWriter.cpp
+  Calls.cpp
   GraphDef.cpp
   GraphDefSchema.cpp
   Library.cpp

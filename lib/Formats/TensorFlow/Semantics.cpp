@@ -1,5 +1,6 @@
 #include "Formats/TensorFlow/Semantics.h"
 
+#include "Formats/TensorFlow/NodeDefs.h"
 #include "Formats/TensorFlow/OpTable.h"
 
 #include "espalier/IR/Graph.h"
@@ -18,17 +19,23 @@ static OpTraits roleOf(StringRef op) {
              Trait::Input)
       .Cases("Const", "HostConst", Trait::Constant)
       .Case("NoOp", {Trait::NoOp, Trait::Pure})
-      .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient",
-             "Snapshot", Trait::Forwarding)
+      .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient", Trait::Forwarding)
+      .Case("Snapshot", {Trait::Forwarding, Trait::Copies})
+      .Cases("Assert", "Print", "PrintV2", "CheckNumerics", "CheckNumericsV2", "DebugIdentity", "DebugIdentityV2", "DebugIdentityV3", Trait::Debug)
+      .Cases("Variable", "VariableV2", "VarHandleOp", "ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape", "VarIsInitializedOp", "IsVariableInitialized", Trait::Droppable)
+      .Cases("RandomUniform", "RandomUniformInt", "RandomStandardNormal", "TruncatedNormal", "RandomShuffle", "Multinomial", Trait::Droppable)
       .Cases("Switch", "RefSwitch", "_SwitchN", Trait::Switch)
       .Cases("Merge", "RefMerge", "_XlaMerge", Trait::Merge)
       .Cases("Enter", "RefEnter", Trait::Enter)
       .Cases("Exit", "RefExit", Trait::Exit)
       .Cases("NextIteration", "RefNextIteration", Trait::NextIteration)
       .Case("ControlTrigger", Trait::ControlTrigger)
-      .Cases("If", "StatelessIf", "Case", "StatelessCase", Trait::If)
-      .Cases("While", "StatelessWhile", "For", Trait::Loop)
-      .Cases("PartitionedCall", "StatefulPartitionedCall", Trait::Call)
+      .Cases("If", "Case", Trait::If)
+.Cases("StatelessIf", "StatelessCase", {Trait::If, Trait::Droppable})
+      .Cases("While", "For", Trait::Loop)
+.Case("StatelessWhile", {Trait::Loop, Trait::Droppable})
+      .Case("StatefulPartitionedCall", Trait::Call)
+.Case("PartitionedCall", {Trait::Call, Trait::Droppable})
       .Cases("AddV2", "Mul", "Equal", "NotEqual", "LogicalAnd", "LogicalOr",
              "BitwiseAnd", "BitwiseOr", "BitwiseXor", Trait::Commutative)
       .Cases("Where", "NonMaxSuppression", "NonMaxSuppressionV2",
@@ -77,6 +84,19 @@ OpTraits Semantics::traits(StringRef op) const {
   if (traits.has({Trait::Enter, Trait::Exit, Trait::NextIteration}))
     traits.remove(Trait::Pure);
   return traits;
+}
+
+OpTraits Semantics::refineTraits(Node node) const {
+  OpTraits traits = OpSemantics::refineTraits(node);
+  if (traits.empty() && !findOp(node.op()))
+    return {Trait::ReferenceOutput, Trait::MutatesInput};
+  return traits;
+}
+
+bool Semantics::isAnnotation(Node, StringRef attribute) const {
+  return attribute == colocationAttribute || attribute == outputShapes ||
+         attribute == "_has_manual_control_dependencies" ||
+         attribute == "_user_specified_name";
 }
 
 std::optional<unsigned> Semantics::countOutputs(Node node) const {

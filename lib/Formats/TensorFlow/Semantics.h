@@ -13,6 +13,8 @@ inline constexpr llvm::StringLiteral opSetName = "tensorflow";
 class Semantics : public OpSemantics {
 public:
   OpTraits traits(StringRef op) const override;
+  OpTraits refineTraits(Node node) const override;
+  bool isAnnotation(Node node, StringRef attribute) const override;
   std::optional<unsigned> countOutputs(Node node) const override;
   TensorType inferType(OutDataAnchor value) const override;
   bool canDeclareInput(const TensorType &type) const override;
@@ -23,6 +25,13 @@ public:
                       StringRef name) const override;
   Node createIdentity(OutDataAnchor value, StringRef name) const override;
   void setInputType(Node input, const TensorType &type) const override;
+
+  // In Calls.cpp.
+  std::optional<CallSite> describeCall(Node node) const override;
+  bool canInline(Node call, const Graph &callee) const override;
+  bool canRemoveAnchors(Node node) const override;
+  void willRemoveAnchors(Node node, ArrayRef<unsigned> inputs,
+                         ArrayRef<unsigned> outputs) const override;
 };
 
 /// `version` is the GraphDef's producer.
