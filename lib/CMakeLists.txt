@@ -11,6 +11,7 @@ espalier_add_library(framework
   IR/Builder.cpp
   IR/Bypass.cpp
   IR/Clone.cpp
+  IR/Conditions.cpp
   IR/Draft.cpp
   IR/Erase.cpp
   IR/Graph.cpp
@@ -55,8 +56,11 @@ espalier_add_library(framework
   Pass/Timing.cpp
   Pass/Worklist.cpp
   Rewrite/Cut.cpp
+  Rewrite/Inline.cpp
   Rewrite/Match.cpp
+  Rewrite/Ordering.cpp
   Rewrite/PatternPass.cpp
+  Rewrite/PinInputs.cpp
   Rewrite/Replacement.cpp
   Rewrite/Rewriter.cpp
   Rewrite/Waits.cpp

@@ -10,10 +10,36 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
   registerExecutionSubgraph(registry);
   registerFixupSourceSink(registry);
   registerRequireOutputs(registry);
+  registerBypassForwarding(registry);
+  registerBypassNoOps(registry);
+  registerReduceControlEdges(registry);
+  registerMergeDuplicates(registry);
+  registerRemoveDeadBranches(registry);
+  registerFlattenFrames(registry);
+  registerInlining(registry);
+  registerTrimBodies(registry);
+  registerRemoveUnusedFunctions(registry);
+  registerStripDebug(registry);
 
-  registry.addPipeline("default", "What runs when no pipeline is given",
-                       "require-outputs,"
+  registry.addPipeline("prepare",
+                       "Remove what is dead, and check what is left",
+                       "require-outputs,prune{drop-inputs=after-cut},frames");
+  registry.addPipeline("cleanup-round", "Each structural pass, once",
+                       "remove-unused-functions,"
+                       "remove-dead-branches,"
+                       "inline-branches,"
+                       "inline-calls,"
+                       "trim-bodies,"
+                       "flatten-frames,"
                        "prune{drop-inputs=after-cut},"
                        "useless-control-out-remove,"
-                       "frames");
+                       "bypass-forwarding,"
+                       "bypass-no-ops,"
+                       "merge-duplicates,"
+                       "reduce-control-edges");
+  registry.addPipeline("cleanup",
+                       "The structural passes, which keep results bit for bit",
+                       "prepare,fixpoint{max-rounds=1000}(cleanup-round)");
+  registry.addPipeline("default", "What runs when no pipeline is given",
+                       "cleanup");
 }

@@ -1,10 +1,23 @@
 espalier_add_library(passes
   Builtins.cpp
   ExecutionSubgraph.cpp
+  BypassForwarding.cpp
+  BypassNoOps.cpp
+  Bypassing.cpp
+  Deadness.cpp
   FixupSourceSink.cpp
+  FlattenFrames.cpp
   Frames.cpp
+  InlineCalls.cpp
+  MergeDuplicates.cpp
+  NodeEquivalence.cpp
   Prune.cpp
+  ReduceControlEdges.cpp
+  RemoveDeadBranches.cpp
+  RemoveUnusedFunctions.cpp
   RequireOutputs.cpp
+  StripDebug.cpp
+  TrimBodies.cpp
   UselessControlOutRemove.cpp
 )
 target_link_libraries(espalier_passes PUBLIC espalier::framework)

@@ -82,6 +82,7 @@ void GraphImpl::markErased(NodeId id) {
     extra(id) = {};
   nodes[id].flags = NodeFlag::Erased;
   --numNodes;
+  --ops[nodes[id].op].numNodes;
 }
 
 void GraphImpl::assignName(NodeId id, StringRef newName) {

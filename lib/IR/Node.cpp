@@ -109,19 +109,19 @@ void Node::unpin(Pins reasons) const {
 }
 
 /// Moves all of an identity but the node's own name.
-static void moveValuesAndPins(Node from, Node to) {
-  GraphImpl &impl = GraphImpl::of(to);
-  for (unsigned index = 0; index < std::min(to.numOutputs(), from.numOutputs());
-       ++index) {
-    OutDataAnchor theirs = from.output(index);
-    if (std::optional<TensorType> type = theirs.editedType())
-      to.output(index).setType(std::move(*type));
-    if (impl.portTexts.contains(GraphImpl::idOf(theirs))) {
-      PortText text =
-          std::exchange(impl.portTexts[GraphImpl::idOf(theirs)], {});
-      impl.portTexts.getOrCreate(GraphImpl::idOf(to.output(index))) = text;
-    }
+static void moveValueName(OutDataAnchor from, OutDataAnchor to) {
+  GraphImpl &impl = GraphImpl::of(to.node());
+  if (std::optional<TensorType> type = from.editedType())
+    to.setType(std::move(*type));
+  if (impl.portTexts.contains(GraphImpl::idOf(from))) {
+    PortText text = std::exchange(impl.portTexts[GraphImpl::idOf(from)], {});
+    impl.portTexts.getOrCreate(GraphImpl::idOf(to)) = text;
   }
+}
+
+static void moveValuesAndPins(Node from, Node to) {
+  for (auto [theirs, ours] : llvm::zip(from.outputs(), to.outputs()))
+    moveValueName(theirs, ours);
   setPins(to, from.pins());
   setPins(from, {});
 }
@@ -258,13 +258,7 @@ void OutDataAnchor::setName(StringRef newName) const {
 }
 
 void OutDataAnchor::takeNameOf(OutDataAnchor other) const {
-  GraphImpl &impl = GraphImpl::of(owner);
-  if (std::optional<TensorType> type = other.editedType())
-    setType(std::move(*type));
-  if (other == *this || !impl.portTexts.contains(other.portId()))
-    return;
-  PortText text = std::exchange(impl.portTexts[other.portId()], {});
-  impl.portTexts.getOrCreate(portId()) = text;
+  moveValueName(other, *this);
   for (Node renamed : {owner, other.owner})
     reportRenaming(renamed, Stale::Outputs);
 }

@@ -260,7 +260,7 @@ EditResult Replacement::anchorInFrame(const NodeList &nodes,
     return isAlwaysThere(value.node());
   };
   if (llvm::none_of(nodes, isLoose) || (waits.empty() && reads.empty()) ||
-      llvm::any_of(reads, isAtTop) || !root.graph().mayContain(Trait::Enter))
+      llvm::any_of(reads, isAtTop) || !root.graph().contains(Trait::Enter))
     return {};
 
   const OutDataAnchor *plain = llvm::find_if(reads, [](OutDataAnchor value) {

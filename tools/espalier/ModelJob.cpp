@@ -3,6 +3,7 @@
 #include "Command.h"
 
 #include "espalier/Rewrite/Cut.h"
+#include "espalier/Rewrite/PinInputs.h"
 
 #include <filesystem>
 
@@ -30,6 +31,9 @@ void ModelJob::declare(Arguments &arguments) {
                    names.fetches);
   arguments.option("--target", "NODE", "Keep this node, for its effect",
                    names.targets);
+  arguments.option("--pin", "INPUT=VALUE",
+                   "Turn an input into a constant, as in is_training=false",
+                   pins);
   arguments.option("--signature", "KEY",
                    "Keep this signature of a SavedModel, and drop the others",
                    options.signatures);
@@ -63,6 +67,8 @@ Error ModelJob::load(const PassRegistry &registry) {
 }
 
 Error ModelJob::cut() {
+  if (Error error = pinInputs(graph(), pins))
+    return error;
   if (names.feeds.empty() && !names.choosesOutputs())
     return Error::success();
   return times.measure(

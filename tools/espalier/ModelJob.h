@@ -24,7 +24,7 @@ public:
 
   /// Also opens the report, so that a bad path shows before anything is done.
   Error load(const PassRegistry &registry);
-  /// Applies the feeds, fetches and targets.
+  /// Applies the pins, feeds, fetches and targets.
   Error cut();
   /// Writes the report.
   Error finish();
@@ -39,6 +39,7 @@ private:
   std::string path;
   LoadOptions options;
   Interface names;
+  std::vector<std::string> pins;
   std::optional<std::string> reportPath;
 
   std::unique_ptr<OutputFile> reportFile;

@@ -77,7 +77,7 @@ TEST_F(GraphTest, FindsNodesByTraitInNodeOrder) {
   EXPECT_EQ(labelsOf(graph->pinnedNodes()), "a b");
   EXPECT_EQ(labelsOf(graph->nodesWith({Trait::Constant, Trait::NetOutput})),
             "c out");
-  EXPECT_FALSE(graph->mayContain(Trait::Enter));
+  EXPECT_FALSE(graph->contains(Trait::Enter));
 
   node("b").unpin(Pin::Root);
   node("b").setOp("Neg");

@@ -23,6 +23,7 @@ std::string toString(const Graph &graph, const PrintOptions &options = {});
 
 /// One attribute value, as the text form spells it.
 std::string toString(const Attribute &attribute);
+Expected<Attribute> parseAttribute(StringRef text);
 
 /// Parses the text form. `opSets` is asked first for the op set that the text
 /// names; "builtin" is known without it. An error gives the line and column.

@@ -15,10 +15,20 @@ void registerBuiltinPasses(PassRegistry &registry);
 /// only what it uses.
 /// @{
 void registerExecutionSubgraph(PassRegistry &registry);
+void registerBypassForwarding(PassRegistry &registry);
+void registerBypassNoOps(PassRegistry &registry);
 void registerFixupSourceSink(PassRegistry &registry);
+void registerFlattenFrames(PassRegistry &registry);
 void registerFrames(PassRegistry &registry);
+void registerInlining(PassRegistry &registry);
+void registerMergeDuplicates(PassRegistry &registry);
 void registerPrune(PassRegistry &registry);
+void registerReduceControlEdges(PassRegistry &registry);
+void registerRemoveDeadBranches(PassRegistry &registry);
+void registerRemoveUnusedFunctions(PassRegistry &registry);
 void registerRequireOutputs(PassRegistry &registry);
+void registerStripDebug(PassRegistry &registry);
+void registerTrimBodies(PassRegistry &registry);
 void registerUselessControlOutRemove(PassRegistry &registry);
 /// @}
 

@@ -26,6 +26,12 @@ public:
     return type.element != ElementType::Unknown;
   }
 
+  /// A subgraph is tied to its owner by attributes, not by position.
+  std::optional<CallSite> describeCall(Node) const override {
+    return std::nullopt;
+  }
+  bool canRemoveAnchors(Node) const override { return false; }
+
   Node createInput(Graph &graph, const TensorType &type,
                    StringRef name) const override;
   Node createConstant(Graph &graph, const Tensor &value,
@@ -45,7 +51,9 @@ static constexpr auto families = std::to_array<OpFamily>({
     {{Trait::Constant, Trait::Pure}, " Const Constant "},
     {{Trait::NoOp, Trait::NoOutputs, Trait::Pure}, " NoOp "},
     {{Trait::Forwarding, Trait::Pure},
-     " Identity IdentityN PreventGradient Snapshot StopGradient "},
+     " Identity IdentityN PreventGradient StopGradient "},
+    {{Trait::Forwarding, Trait::Copies, Trait::Pure}, " Snapshot "},
+    {Trait::Debug, " Assert CheckNumerics Print PrintV2 "},
 
     {{Trait::Switch, Trait::Pure}, " Switch "},
     {{Trait::Switch, Trait::ReferenceOutput, Trait::MutatesInput},
@@ -65,8 +73,8 @@ static constexpr auto families = std::to_array<OpFamily>({
     {Trait::Loop, " For StatelessWhile While _While "},
     {Trait::Call, " PartitionedCall StatefulPartitionedCall "},
 
-    {Trait::ReferenceOutput,
-     " TemporaryVariable VarHandleOp Variable VariableV2 "},
+    {{Trait::ReferenceOutput, Trait::Droppable},
+ " TemporaryVariable VarHandleOp Variable VariableV2 "},
     {{Trait::MutatesInput, Trait::ReferenceOutput},
      " ApplyAdam ApplyAdamD ApplyGradientDescent ApplyMomentum ApplyMomentumD "
      "Assign AssignAdd AssignSub ScatterAdd ScatterSub ScatterUpdate "},

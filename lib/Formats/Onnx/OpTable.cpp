@@ -52,7 +52,7 @@ static constexpr llvm::StringLiteral dynamicShapeOps =
     "StringSplit Unique ";
 
 static constexpr llvm::StringLiteral randomOps =
-    "Bernoulli Dropout Multinomial RandomNormal RandomNormalLike RandomUniform "
+    "Bernoulli Multinomial RandomNormal RandomNormalLike RandomUniform "
     "RandomUniformLike ";
 
 static bool listsOp(StringRef list, StringRef op) {
@@ -68,7 +68,7 @@ std::optional<OpTraits> onnx::standardTraits(StringRef op, int64_t version) {
   if (op.consume_front("ai.onnx.ml::"))
     return listsOp(machineLearningOps, op) ? std::optional(pure) : std::nullopt;
 
-  const std::array<std::pair<StringRef, OpTraits>, 8> groups = {{
+  const std::array<std::pair<StringRef, OpTraits>, 9> groups = {{
       {"Constant ", pure | Trait::Constant},
       {"Identity ", pure | Trait::Forwarding},
       {"If ", pure | Trait::If},
@@ -76,7 +76,8 @@ std::optional<OpTraits> onnx::standardTraits(StringRef op, int64_t version) {
       // Before version 7, only the second operand is broadcast.
       {commutativeOps, version < 7 ? pure : pure | Trait::Commutative},
       {dynamicShapeOps, pure | Trait::DynamicShape},
-      {randomOps, {}},
+      {"Dropout ", Trait::Contextual},
+{randomOps, {}},
       {plainOps, pure},
   }};
   for (const auto &[list, traits] : groups)

@@ -3,6 +3,8 @@
 #include "Formats/Onnx/Attributes.h"
 #include "Formats/Onnx/Types.h"
 
+#include "espalier/IR/Conditions.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace espalier;
@@ -16,6 +18,11 @@ public:
       : version(version), functions(std::move(functions)) {}
 
   OpTraits traits(StringRef op) const override;
+  OpTraits refineTraits(Node node) const override;
+  /// A constant's attributes only spell its value.
+  bool isAnnotation(Node node, StringRef) const override {
+    return node.is(Trait::Constant);
+  }
   bool hasControlEdges() const override { return false; }
   bool namesValues() const override { return true; }
 
@@ -36,6 +43,9 @@ public:
     input.output().setType(type);
   }
 
+  std::optional<CallSite> describeCall(Node node) const override;
+  bool canInline(Node call, const Graph &callee) const override;
+
 private:
   int64_t version;
   std::shared_ptr<const llvm::StringSet<>> functions;
@@ -55,6 +65,62 @@ OpTraits Semantics::traits(StringRef op) const {
     return standard.value_or(OpTraits());
   // Runtimes differ on whether the function or their own op is meant.
   return standard ? OpTraits() : OpTraits{Trait::Call, Trait::Pure};
+}
+
+OpTraits Semantics::refineTraits(Node node) const {
+  if (!node.is(Trait::Contextual))
+    return node.traits();
+  // Dropout, which is idle outside training.
+  std::optional<KnownScalar> training = evaluateScalar(node.operand(2));
+  bool idle = version < 7 ? node.attr("is_test").as<int64_t>().value_or(0) != 0
+                          : !node.operand(2) || (training && training->value == 0);
+  if (!idle)
+    return {};
+  bool masks = node.numOutputs() > 1 && node.output(1).hasUses();
+  return masks ? Trait::Pure : OpTraits{Trait::Pure, Trait::Forwarding};
+}
+
+std::optional<CallSite> Semantics::describeCall(Node node) const {
+  CallSite site;
+  if (node.op() == "Loop" && node.bodies().size() == 1) {
+    site.kind = CallSite::Kind::Loop;
+    site.callees = node.bodies();
+    site.firstInput = site.firstArgument = 2;
+    site.firstResult = 1;
+    site.fixedLanes = version < 11 ? 1 : 0;
+    site.tripCountInput = 0;
+    site.conditionInput = 1;
+  } else if (node.is(Trait::If)) {
+    site = OpSemantics::describeCall(node).value_or(site);
+  } else if (node.is(Trait::Call)) {
+    site.callees = {node.graph().findFunction(node.op())};
+  }
+  site.ignoresRank = true;
+  return site;
+}
+
+/// Whether `node` takes an attribute from the call of its function.
+static bool refersToCall(Node node) {
+  if (node.is(Trait::Implicit))
+    return false;
+  return llvm::any_of(node.attrs(), [](const NamedAttribute &attribute) {
+    return attribute.value.getIf<OpaqueValue>() != nullptr;
+  });
+}
+
+bool Semantics::canInline(Node call, const Graph &callee) const {
+  if (!callee.isFunction())
+    return true;
+  if (callee.opSet().version() != version)
+    return false;
+  // The caller may import other versions of other domains, or none.
+  for (const Graph *graph : callee.allGraphs())
+    for (Node node : graph->nodes())
+      if (refersToCall(node) ||
+          (node.op().contains("::") &&
+           node.op().split("::").first != call.op().split("::").first))
+        return false;
+  return true;
 }
 
 /// The type of a constant, if that can be told without decoding its value.

@@ -35,6 +35,8 @@ public:
     return traits;
   }
 
+  bool constantsWait() const override { return false; }
+
   std::optional<unsigned> countOutputs(Node node) const override {
     return isConverterOp(node.op()) ? 1 : Semantics::countOutputs(node);
   }

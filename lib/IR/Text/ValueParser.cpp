@@ -2,6 +2,8 @@
 
 #include "Support/Format.h"
 
+#include "espalier/IR/Text.h"
+
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -179,4 +181,15 @@ std::vector<NamedAttribute> text::parseAttributes(Lexer &lexer,
       attributes.push_back({name.str(), parseValue(lexer, depth)});
     });
   return attributes;
+}
+
+Expected<Attribute> espalier::parseAttribute(StringRef text) {
+  llvm::BumpPtrAllocator strings;
+  Lexer lexer(text, strings);
+  Attribute value = parseValue(lexer, 0);
+  if (!lexer.atEnd())
+    lexer.fail("expected the end of the value");
+  if (!lexer.ok())
+    return lexer.takeError();
+  return value;
 }

@@ -1,0 +1,218 @@
+/// \file
+/// Removes the branch that a Switch on a known predicate never takes, and the
+/// body of a loop whose condition is false from the start.
+
+#include "Deadness.h"
+
+#include "espalier/IR/Conditions.h"
+#include "espalier/Analysis/Effects.h"
+#include "espalier/Analysis/Frames.h"
+#include "espalier/Analysis/Reachability.h"
+#include "espalier/Passes/Passes.h"
+#include "espalier/Rewrite/Ordering.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace espalier;
+
+namespace {
+
+class RemoveDeadBranchesPass final : public GraphPass {
+public:
+  Error run(Graph &graph, PassContext &context) override;
+  bool isLocal() const override { return true; }
+
+private:
+  Statistic decided{*this, "switches", "Switches decided"};
+};
+
+/// Finds the Switches whose predicates are known.
+class DecisionFinder {
+public:
+  explicit DecisionFinder(PassContext &context) : context(context) {}
+
+  Error run();
+
+  std::vector<Decision> decisions;
+
+private:
+  Error decide(OutDataAnchor predicate);
+
+  PassContext &context;
+  std::map<FrameId, std::vector<Node>> backEdges;
+};
+
+} // namespace
+
+/// What a loop's Merge gives in the first iteration.
+static OutDataAnchor initialValue(Node node) {
+  if (!node.is(Trait::Merge) || node.numInputs() != 2)
+    return {};
+  for (unsigned index : {0U, 1U})
+    if (OutDataAnchor first = node.operand(index),
+        later = node.operand(1 - index);
+        first && later && first.node().is(Trait::Enter) &&
+        later.node().is(Trait::NextIteration))
+      return first;
+  return {};
+}
+
+static bool isTwoWaySwitchOn(Node node, OutDataAnchor predicate) {
+  return node.is(Trait::Switch) && node.operand(1) == predicate &&
+         node.operand(0) && node.numOutputs() <= 2;
+}
+
+Error DecisionFinder::decide(OutDataAnchor predicate) {
+  bool firstIterationOnly = false;
+  std::optional<KnownScalar> known = evaluateScalar(predicate, [&](Node node) {
+    OutDataAnchor initial = initialValue(node);
+    firstIterationOnly |= bool(initial);
+    return initial;
+  });
+  if (!known || known->type != ElementType::Bool || !known->isRankZero ||
+      (firstIterationOnly && known->value != 0))
+    return Error::success();
+
+  Decision decision;
+  decision.liveOutput = known->value != 0;
+  for (InDataAnchor use : predicate.uses())
+    if (use.index() == 1 && isTwoWaySwitchOn(use.node(), predicate))
+      decision.switches.push_back(use.node());
+  if (firstIterationOnly) {
+    Expected<const FrameAnalysis &> frames = context.analysis<FrameAnalysis>();
+    if (!frames)
+      return frames.takeError();
+    if (backEdges.empty())
+      for (Node next : context.graph().nodesWith(Trait::NextIteration))
+        backEdges[frames->frameOf(next)].push_back(next);
+    // Beyond an Exit the evaluation stops, so the Merges are of this frame.
+    decision.backEdges = backEdges[frames->frameAfter(predicate.node())];
+  }
+  decisions.push_back(std::move(decision));
+  return Error::success();
+}
+
+Error DecisionFinder::run() {
+  NodeMap<uint32_t> seenOutputs;
+  for (Node node : context.graph().nodesWith(Trait::Switch)) {
+    OutDataAnchor predicate = node.operand(1);
+    if (!predicate || predicate.index() >= 32)
+      continue;
+    uint32_t &seen = seenOutputs[predicate.node()];
+    uint32_t bit = 1U << predicate.index();
+    if (!(std::exchange(seen, seen | bit) & bit))
+      if (Error error = decide(predicate))
+        return error;
+  }
+  return Error::success();
+}
+
+/// A dead node still makes its inputs run. Adds to `mustLive` the dead nodes
+/// without which an effect would be lost, and returns whether there were any.
+static bool spareEffects(Graph &graph, const NodeSet &dead,
+ NodeSet &mustLive) {
+  NodeSet staying = dead;
+  markDependencies(graph.netOutputs(), staying);
+  markDependencies(graph.pinnedNodes(), staying);
+  SmallVector<Node> orphans;
+  for (Node node : graph.nodes())
+    if (!staying.contains(node) && hasEffect(node))
+      orphans.push_back(node);
+
+  bool found = false;
+  NodeSet seen(graph);
+  while (!orphans.empty())
+    orphans.pop_back_val().forEachSuccessor([&](Node next) {
+      if (dead.contains(next))
+        found |= mustLive.insert(next);
+      else if (!staying.contains(next) && seen.insert(next))
+        orphans.push_back(next);
+    });
+  return found;
+}
+
+static void narrowMerge(Node merge, const Deadness &deadness) {
+  SmallVector<unsigned> lost;
+  unsigned kept = 0;
+  for (InDataAnchor input : merge.inputs()) {
+    if (!input.source() || deadness.isDead(input.source()))
+      lost.push_back(input.index());
+    else
+      kept = input.index();
+  }
+
+  const OpSemantics &semantics = merge.graph().semantics();
+  // Unlike an Identity, a Merge runs even if a control input is dead.
+  if (lost.size() + 1 == merge.numInputs() && merge.inControl().empty() &&
+      !merge.is(Trait::ReferenceOutput)) {
+    Node index;
+    if (merge.numOutputs() > 1 && merge.output(1).hasUses()) {
+      index = semantics.createConstant(merge.graph(),
+                                       Tensor::scalar(int32_t(kept)),
+                                       (merge.name() + "/index").str());
+      merge.output(1).replaceUses(index);
+    }
+    if (Node identity = replaceWithIdentity(merge, merge.operand(kept))) {
+      if (index)
+        index.inControl().add(identity);
+      return;
+    }
+  }
+  semantics.willRemoveAnchors(merge, lost, {});
+  for (unsigned slot : llvm::reverse(lost))
+    merge.removeInput(slot);
+}
+
+/// A Switch that cannot be replaced is harmless: nothing reads its dead output.
+static bool replaceSwitch(Node node, unsigned liveOutput) {
+  OutDataAnchor predicate = node.operand(1);
+  if (node.isPinned() || node.is(Trait::ReferenceOutput) ||
+      !canAnchorOn(predicate))
+    return false;
+  node.setNumOutputs(2);
+  Node identity = replaceWithIdentity(node.output(liveOutput), node.operand(0));
+  if (identity)
+    identity.inControl().add(controlAnchorFor(predicate));
+  return bool(identity);
+}
+
+Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
+  if (!graph.contains(Trait::Switch) || graph.netOutputs().empty())
+    return Error::success();
+  DecisionFinder finder(context);
+  if (Error error = finder.run())
+    return error;
+  if (finder.decisions.empty())
+    return Error::success();
+
+  NodeSet mustLive(graph);
+  constexpr unsigned mostAttempts = 8;
+  for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
+    Deadness deadness(graph, mustLive);
+    SmallVector<const Decision *> holding;
+    for (const Decision &decision : finder.decisions)
+      if (deadness.assume(decision))
+        holding.push_back(&decision);
+    if (spareEffects(graph, deadness.deadNodes(), mustLive))
+      continue;
+    if (!context.rewrite({}, "its branch is never taken"))
+      break;
+
+    for (Node merge : deadness.touchedMerges())
+      if (!deadness.deadNodes().contains(merge))
+        narrowMerge(merge, deadness);
+    graph.erase(deadness.deadNodes());
+    for (const Decision *decision : holding)
+      for (Node node : decision->switches)
+        if (!node.isErased())
+          decided += replaceSwitch(node, decision->liveOutput);
+    break;
+  }
+  return Error::success();
+}
+
+void espalier::registerRemoveDeadBranches(PassRegistry &registry) {
+  registry.add<RemoveDeadBranchesPass>(
+      "remove-dead-branches",
+      "Remove what a Switch on a known predicate never runs");
+}
