@@ -49,7 +49,7 @@ TEST_F(TextTest, ReadsAndPrintsTheVersion1Sample) {
   EXPECT_TRUE(graph->isCut());
   EXPECT_EQ(node("y").operand(0), node("odd name").output(1));
   EXPECT_EQ(node("y").operand(1), node("w").output());
-  EXPECT_EQ(node("w").constantValue()->at<float>(1), -0.5F);
+  EXPECT_EQ(node("w").attr("value").as<Tensor>()->at<float>(1), -0.5F);
   EXPECT_EQ(graph->findFunction("helper")->opSet().version(), 7);
 }
 

@@ -29,9 +29,10 @@ TEST_F(OnnxSemantics, GivesOpsTheirTraits) {
   OpSet ops = *findOpSet("onnx", 17);
   for (StringRef op : {"Abs", "Conv", "Min", "Where", "ai.onnx.ml::ZipMap"})
     EXPECT_EQ(ops.traits(op), Trait::Pure) << op.str();
-  for (StringRef op : {"Dropout", "RandomNormalLike", "Bernoulli", "Con", "bs",
-                       "Abs Acos", "ZipMap", "ai.onnx.ml::Abs", "v::Add", ""})
+  for (StringRef op : {"RandomNormalLike", "Bernoulli", "Con", "bs", "Abs Acos",
+                       "ZipMap", "ai.onnx.ml::Abs", "v::Add", ""})
     EXPECT_TRUE(ops.traits(op).empty()) << op.str();
+  EXPECT_EQ(ops.traits("Dropout"), Trait::Contextual);
   EXPECT_TRUE(ops.traits("Add").has(Trait::Commutative));
   EXPECT_FALSE(findOpSet("onnx", 6)->traits("Add").has(Trait::Commutative));
   EXPECT_TRUE(ops.traits("Scan").has(Trait::Loop));
