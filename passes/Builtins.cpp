@@ -21,8 +21,7 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
   registerRemoveUnusedFunctions(registry);
   registerStripDebug(registry);
 
-  registry.addPipeline("prepare",
-                       "Remove what is dead, and check what is left",
+  registry.addPipeline("prepare", "Remove what is dead, and check what is left",
                        "require-outputs,prune{drop-inputs=after-cut},frames");
   registry.addPipeline("cleanup-round", "Each structural pass, once",
                        "remove-unused-functions,"

@@ -49,8 +49,9 @@ static bool savesTransfers(OutDataAnchor output, Node producer) {
 /// Whether a result of the graph needs `output` to come from a node of its own.
 static bool shieldsResult(OutDataAnchor output, OutDataAnchor value) {
   Node node = output.node();
-  bool waits = !node.inControl().empty() ||
-               (node.numInputs() > 1 && node.graph().semantics().hasControlEdges());
+  bool waits =
+      !node.inControl().empty() ||
+      (node.numInputs() > 1 && node.graph().semantics().hasControlEdges());
   if (!waits && !node.graph().semantics().namesValues())
     return false;
   return llvm::any_of(output.uses(), [&](InDataAnchor use) {
@@ -96,9 +97,8 @@ Error BypassForwardingPass::run(Graph &graph, PassContext &context) {
   if (!graph.contains({Trait::Forwarding, Trait::Contextual}))
     return Error::success();
   size_t before = graph.numNodes();
-  if (Error error =
-          bypassWhere(context, "it only forwards a value", isNeedless)
-              .takeError())
+  if (Error error = bypassWhere(context, "it only forwards a value", isNeedless)
+                        .takeError())
     return error;
   if (graph.semantics().namesValues())
     for (Node node : graph.pinnedNodes())

@@ -38,7 +38,8 @@ bool Deadness::killReaders(OutDataAnchor value) {
         continue;
       Tally &tally = tallies[reader];
       if (!std::exchange(tally.counted, true))
-        tally.liveInputs = uint32_t(llvm::count_if(reader.operands(), isForwardEdge));
+        tally.liveInputs =
+            uint32_t(llvm::count_if(reader.operands(), isForwardEdge));
       weakened.push_back(reader);
       if (--tally.liveInputs > 0)
         continue;
@@ -74,7 +75,8 @@ bool Deadness::spread(const Decision &decision) {
   return true;
 }
 
-/// Its second output numbers its inputs, so it could be kept only as a constant.
+/// Its second output numbers its inputs, so it could be kept only as a
+/// constant.
 bool Deadness::canSurvive(Node merge) const {
   const OpSemantics &semantics = merge.graph().semantics();
   bool indexIsRead = merge.numOutputs() > 1 && merge.output(1).hasUses();
@@ -82,8 +84,7 @@ bool Deadness::canSurvive(Node merge) const {
     return true;
   return merge.numInputs() == 2 && merge.inControl().empty() &&
          !merge.is(Trait::ReferenceOutput) && canMoveControlOutputs(merge) &&
-         canMakeIdentity(merge) &&
-         !(indexIsRead && merge.isPinned());
+         canMakeIdentity(merge) && !(indexIsRead && merge.isPinned());
 }
 
 void Deadness::undo(const Decision &decision) {

@@ -22,9 +22,8 @@ private:
 } // namespace
 
 static bool holdsFrameUp(Node node) {
-  return node.is(Trait::ReferenceOutput) ||
-         node.numOutputs() == 0 || !canMoveControlOutputs(node) ||
-         !canMakeIdentity(node);
+  return node.is(Trait::ReferenceOutput) || node.numOutputs() == 0 ||
+         !canMoveControlOutputs(node) || !canMakeIdentity(node);
 }
 
 Error FlattenFramesPass::run(Graph &graph, PassContext &context) {

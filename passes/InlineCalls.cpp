@@ -3,8 +3,8 @@
 /// model, a conditional whose branch is known, and a loop that never runs.
 
 #include "espalier/Analysis/Calls.h"
-#include "espalier/IR/Conditions.h"
 #include "espalier/Analysis/Effects.h"
+#include "espalier/IR/Conditions.h"
 #include "espalier/Passes/Passes.h"
 #include "espalier/Rewrite/Inline.h"
 
@@ -106,13 +106,15 @@ static std::optional<long double> evaluateCondition(const CallSite &site,
                                                     OutDataAnchor value,
                                                     Substitution substitute) {
   std::optional<KnownScalar> known = evaluateScalar(value, substitute);
-  if (!known || isFloat(known->type) || !(known->isRankZero || site.ignoresRank))
+  if (!known || isFloat(known->type) ||
+      !(known->isRankZero || site.ignoresRank))
     return std::nullopt;
   return known->value;
 }
 
 static bool neverRuns(Node loop, const CallSite &site) {
-  for (std::optional<unsigned> input : {site.tripCountInput, site.conditionInput})
+  for (std::optional<unsigned> input :
+       {site.tripCountInput, site.conditionInput})
     if (input &&
         evaluateCondition(site, loop.operand(*input), nullptr).value_or(1) <= 0)
       return true;

@@ -47,7 +47,8 @@ static bool entersInvariant(Node node) {
 }
 
 static void mergeInto(Node survivor, Node duplicate) {
-  survivor.setNumOutputs(std::max(survivor.numOutputs(), duplicate.numOutputs()));
+  survivor.setNumOutputs(
+      std::max(survivor.numOutputs(), duplicate.numOutputs()));
   if (duplicate.isPinned() && !survivor.isPinned() &&
       !survivor.is(Trait::Implicit))
     survivor.takeIdentityOf(duplicate);

@@ -114,7 +114,8 @@ static uint64_t hashOutline(const Candidate &candidate) {
 }
 
 /// Adds the detail that comes after `known`.
-static uint64_t refine(uint64_t hash, const Candidate &candidate, Detail known) {
+static uint64_t refine(uint64_t hash, const Candidate &candidate,
+                       Detail known) {
   if (known == Outline && candidate.isWeight())
     return mix(hash, hashSample(*candidate.value));
   if (known == Sample && candidate.isWeight())
@@ -158,8 +159,9 @@ static bool haveSameOutputs(Node a, Node b) {
 static bool areEqual(Node a, const Candidate &candidate) {
   Node b = candidate.node;
   // A format may have several ops for a constant, such as its initializers.
-  bool alike = a.opId() == b.opId() || (candidate.value && a.is(Trait::Constant) &&
-                                        a.graph().semantics().namesValues());
+  bool alike =
+      a.opId() == b.opId() || (candidate.value && a.is(Trait::Constant) &&
+                               a.graph().semantics().namesValues());
   return alike && haveSameInputs(a, b) && haveSameOutputs(a, b) &&
          (!candidate.value || a.constantValue() == candidate.value) &&
          a.hasSettingsOf(b);
@@ -185,7 +187,8 @@ Node DistinctNodes::findOrInsert(Node node) {
     if (!entry)
       return {};
     Node member = node.graph().node(entries[entry].node);
-    if ((known > Outline || !candidate.isWeight()) && areEqual(member, candidate))
+    if ((known > Outline || !candidate.isWeight()) &&
+        areEqual(member, candidate))
       return member;
     if (known == finest)
       return {};

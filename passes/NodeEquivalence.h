@@ -10,9 +10,9 @@
 namespace espalier {
 
 /// A set of nodes, no two of which are equal. It looks at a node no closer than
-/// it must to tell it from the others: first at its op and inputs, or a weight's
-/// type and shape; then at its attributes, or a sample of the weight; and only
-/// then at all of the weight.
+/// it must to tell it from the others: first at its op and inputs, or a
+/// weight's type and shape; then at its attributes, or a sample of the weight;
+/// and only then at all of the weight.
 class DistinctNodes {
 public:
   /// Returns the member that equals `node`, or else adds `node` and returns

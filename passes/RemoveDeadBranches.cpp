@@ -4,10 +4,10 @@
 
 #include "Deadness.h"
 
-#include "espalier/IR/Conditions.h"
 #include "espalier/Analysis/Effects.h"
 #include "espalier/Analysis/Frames.h"
 #include "espalier/Analysis/Reachability.h"
+#include "espalier/IR/Conditions.h"
 #include "espalier/Passes/Passes.h"
 #include "espalier/Rewrite/Ordering.h"
 
@@ -109,8 +109,7 @@ Error DecisionFinder::run() {
 
 /// A dead node still makes its inputs run. Adds to `mustLive` the dead nodes
 /// without which an effect would be lost, and returns whether there were any.
-static bool spareEffects(Graph &graph, const NodeSet &dead,
- NodeSet &mustLive) {
+static bool spareEffects(Graph &graph, const NodeSet &dead, NodeSet &mustLive) {
   NodeSet staying = dead;
   markDependencies(graph.netOutputs(), staying);
   markDependencies(graph.pinnedNodes(), staying);
@@ -147,9 +146,9 @@ static void narrowMerge(Node merge, const Deadness &deadness) {
       !merge.is(Trait::ReferenceOutput)) {
     Node index;
     if (merge.numOutputs() > 1 && merge.output(1).hasUses()) {
-      index = semantics.createConstant(merge.graph(),
-                                       Tensor::scalar(int32_t(kept)),
-                                       (merge.name() + "/index").str());
+      index =
+          semantics.createConstant(merge.graph(), Tensor::scalar(int32_t(kept)),
+                                   (merge.name() + "/index").str());
       merge.output(1).replaceUses(index);
     }
     if (Node identity = replaceWithIdentity(merge, merge.operand(kept))) {

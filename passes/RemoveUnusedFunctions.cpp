@@ -34,6 +34,6 @@ private:
 } // namespace
 
 void espalier::registerRemoveUnusedFunctions(PassRegistry &registry) {
-  registry.add<RemoveUnusedFunctionsPass>("remove-unused-functions",
-                                          "Remove functions that nothing calls");
+  registry.add<RemoveUnusedFunctionsPass>(
+      "remove-unused-functions", "Remove functions that nothing calls");
 }

@@ -89,7 +89,8 @@ Guard::Guard(Node merge, const NodeSet &dead) : merge(merge), nodes{merge} {
       auto entry = unclaimedEdges.try_emplace(input.id().index());
       unsigned &count = entry.first->second;
       if (entry.second)
-        input.forEachSuccessor([&](Node other) { count += !dead.contains(other); });
+        input.forEachSuccessor(
+            [&](Node other) { count += !dead.contains(other); });
       if (--count == 0)
         nodes.push_back(input);
     });
@@ -106,7 +107,8 @@ SmallVector<Node> Guard::entries() const {
 }
 
 static OutDataAnchor throughForwarding(OutDataAnchor value) {
-  for (unsigned step = 0; step < 16 && value && value.node().is(Trait::Forwarding); ++step)
+  for (unsigned step = 0;
+       step < 16 && value && value.node().is(Trait::Forwarding); ++step)
     value = value.node().operand(value.index());
   return value;
 }
@@ -121,8 +123,8 @@ bool Guard::isEmptyConditional() const {
       return side;
     OutDataAnchor own = throughForwarding(value.node().operand(1));
     predicate = predicate ? predicate : own;
-    bool isOurs = own == predicate && value.index() < 2 &&
-                  contains(value.node());
+    bool isOurs =
+        own == predicate && value.index() < 2 && contains(value.node());
     return isOurs ? side | 1U << value.index() : 3U;
   };
 
@@ -195,8 +197,9 @@ bool Stripper::stripGuard(Node merge) {
 bool Stripper::runsOnlyDebugOps(Node node) const {
   std::optional<CallSite> site = findCallSite(node);
   return site && site->kind != CallSite::Kind::Loop &&
-         llvm::any_of(site->callees,
-                      [&](const Graph *one) { return emptied.contains(one); }) &&
+         llvm::any_of(
+             site->callees,
+             [&](const Graph *one) { return emptied.contains(one); }) &&
          llvm::none_of(site->callees, [](const Graph *one) {
            return llvm::any_of(one->nodes(), hasEffect);
          });
@@ -214,7 +217,8 @@ static bool shedReaders(Node node) {
            !reader.hasUses() && !reader.isPinned();
   };
   return llvm::all_of(readers, onlyOrders) &&
-         llvm::all_of(readers, [](Node reader) { return bool(reader.bypass()); });
+         llvm::all_of(readers,
+                      [](Node reader) { return bool(reader.bypass()); });
 }
 
 void Stripper::visit(Node node) {

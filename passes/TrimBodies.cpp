@@ -3,9 +3,9 @@
 /// arguments that nothing needs. In a loop these go together, as a lane.
 
 #include "espalier/Analysis/Calls.h"
-#include "espalier/IR/Conditions.h"
 #include "espalier/Analysis/Effects.h"
 #include "espalier/Analysis/Reachability.h"
+#include "espalier/IR/Conditions.h"
 #include "espalier/Passes/Passes.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -240,8 +240,9 @@ static std::optional<CallSite> findSharedSite(ArrayRef<Node> callers,
     std::optional<CallSite> site = findCallSite(caller);
     if (!site || std::exchange(previous, caller) == caller ||
         !caller.graph().semantics().canRemoveAnchors(caller) ||
-        (shared && (site->kind != shared->kind || site->callees != shared->callees ||
-                    site->condition != shared->condition)))
+        (shared &&
+         (site->kind != shared->kind || site->callees != shared->callees ||
+          site->condition != shared->condition)))
       return std::nullopt;
     shared = std::move(site);
   }

@@ -57,7 +57,8 @@ static std::optional<KnownScalar> readScalar(Node constant) {
   std::optional<long double> value = readOnlyElement(*tensor);
   if (!value)
     return std::nullopt;
-  return KnownScalar{*value, tensor->elementType(), tensor->shape().rank() == 0};
+  return KnownScalar{*value, tensor->elementType(),
+                     tensor->shape().rank() == 0};
 }
 
 static bool combine(Logic logic, long double a, long double b) {
@@ -99,8 +100,9 @@ ScalarEvaluator::evaluateLogic(Logic logic, Node node,
   std::optional<KnownScalar> b = evaluate(node.operand(1), substitute);
   if (!b || a->type != b->type)
     return std::nullopt;
-  return KnownScalar{static_cast<long double>(combine(logic, a->value, b->value)),
-                     ElementType::Bool, a->isRankZero && b->isRankZero};
+  return KnownScalar{
+      static_cast<long double>(combine(logic, a->value, b->value)),
+      ElementType::Bool, a->isRankZero && b->isRankZero};
 }
 
 std::optional<KnownScalar> ScalarEvaluator::evaluate(OutDataAnchor value,

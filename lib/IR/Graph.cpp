@@ -64,8 +64,9 @@ std::string Graph::uniqueName(StringRef hint) {
 }
 
 bool Graph::contains(OpTraits traits) const {
-  return llvm::any_of(ops(),
-                      [&](const OpInfo &op) { return op.numNodes > 0 && op.traits.has(traits); });
+  return llvm::any_of(ops(), [&](const OpInfo &op) {
+    return op.numNodes > 0 && op.traits.has(traits);
+  });
 }
 
 static SmallVector<Node> findLandmarks(const Graph &graph,
@@ -85,7 +86,8 @@ SmallVector<Node> Graph::pinnedNodes() const {
 SmallVector<Node> Graph::nodesWith(OpTraits traits) const {
   auto wanted = [&](Node node) { return node.is(traits); };
   if (llvm::all_of(ops(), [&](const OpInfo &op) {
-        return op.numNodes == 0 || !op.traits.has(traits) || op.traits.has(landmarkTraits);
+        return op.numNodes == 0 || !op.traits.has(traits) ||
+               op.traits.has(landmarkTraits);
       }))
     return findLandmarks(*this, wanted);
   SmallVector<Node> found;

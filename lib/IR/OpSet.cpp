@@ -24,8 +24,8 @@ OpTraits OpSemantics::traits(StringRef op) const {
       .Cases("If", "Case", Trait::If)
       .Case("While", Trait::Loop)
       .Case("Call", Trait::Call)
-.Case("Assert", {Trait::Debug, Trait::NoOutputs})
-.Case("Print", Trait::Debug)
+      .Case("Assert", {Trait::Debug, Trait::NoOutputs})
+      .Case("Print", Trait::Debug)
       .Cases("Add", "Mul", "Equal", {Trait::Pure, Trait::Commutative})
       .Cases("Sub", "Div", "Neg", "Less", "Greater", "Not", Trait::Pure)
       .Cases("MatMul", "Relu", "Tanh", "Split", "LoopCond", Trait::Pure)
@@ -139,8 +139,9 @@ std::optional<CallSite> OpSemantics::describeCall(Node node) const {
     if (!site.condition)
       return std::nullopt;
   } else {
-    site.callees = {node.is(Trait::Call) ? calleeIn(node, "f")
-                                         : node.graph().findFunction(node.op())};
+    site.callees = {node.is(Trait::Call)
+                        ? calleeIn(node, "f")
+                        : node.graph().findFunction(node.op())};
   }
   return site;
 }

@@ -11,7 +11,7 @@ Worklist::Worklist(Graph &graph, ArrayRef<Pass *> nodePasses)
   classifyNewOps();
   for (auto [op, mask] : llvm::zip(graph.ops(), masks))
     if (op.numNodes > 0 && mask != 0)
-    sweepEnd = graph.nodeIdLimit();
+      sweepEnd = graph.nodeIdLimit();
   graph.addListener(*this);
 }
 

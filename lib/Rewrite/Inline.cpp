@@ -32,10 +32,11 @@ Inliner::Inliner(Node call, const CallSite &site, const Graph *callee,
   if (!call.graph().semantics().hasControlEdges())
     return;
   gated = call.graph().contains(dataflowControl) ||
-          llvm::any_of(call.operands(), [](OutDataAnchor operand) {
-            return operand &&
-                   operand.node().refinedTraits().has(Trait::ReferenceOutput);
-          }) ||
+          llvm::any_of(call.operands(),
+                       [](OutDataAnchor operand) {
+                         return operand && operand.node().refinedTraits().has(
+                                               Trait::ReferenceOutput);
+                       }) ||
           (callee && llvm::any_of(callee->nodes(), [](Node node) {
              return !isBoundary(node) && !isPure(node);
            }));
@@ -53,13 +54,14 @@ bool Inliner::isPossible() const {
 
   unsigned lanes = call.numInputs() - call.numCaptures() - site.firstInput;
   for (OutDataAnchor output : call.outputs())
-    if (output.hasUses() && ((needsIdentity(output) && !canMakeIdentity(output)) ||
-                             (!callee && output.index() >= lanes)))
+    if (output.hasUses() &&
+        ((needsIdentity(output) && !canMakeIdentity(output)) ||
+         (!callee && output.index() >= lanes)))
       return false;
   return canMoveControlOutputs(call) &&
          (!gated || llvm::all_of(call.operands(), [](OutDataAnchor value) {
-            return !value || canMakeIdentity(value);
-          }));
+           return !value || canMakeIdentity(value);
+         }));
 }
 
 /// Null if there is nothing to wait for.

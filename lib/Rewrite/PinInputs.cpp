@@ -25,7 +25,8 @@ static Expected<std::string> spellTensor(StringRef value,
   bool isList = !isText && value.consume_front("[") && value.consume_back("]");
   auto count = int64_t(value.trim().empty() ? 0 : value.count(',') + 1);
   Shape shape = isList ? Shape(count) : Shape::scalar();
-  if (type.shape.numElements() && (!isList || type.shape.numElements() == count))
+  if (type.shape.numElements() &&
+      (!isList || type.shape.numElements() == count))
     shape = type.shape;
   else if (!isList && !isText && count > 1)
     return makeError("a list needs brackets");
@@ -75,8 +76,7 @@ static Expected<std::pair<Node, Node>> preparePin(Graph &graph,
   if (!input)
     return input.takeError();
   if (!input->is(Trait::Input) || input->numOutputs() != 1)
-    return formatError("{} is not an input",
-                       describe(*input));
+    return formatError("{} is not an input", describe(*input));
   if (input->pins().has(Pin::Root) || !canMoveControlOutputs(*input))
     return formatError("the model needs {} to stay an input", describe(*input));
 

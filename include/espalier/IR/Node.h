@@ -102,7 +102,8 @@ public:
   void setAttr(StringRef name, Attribute value) const;
   void removeAttr(StringRef name) const { setAttr(name, Attribute()); }
 
-  /// Whether the device and all attributes but annotations are those of `other`.
+  /// Whether the device and all attributes but annotations are those of
+  /// `other`.
   bool hasSettingsOf(Node other) const;
 
   /// The value of a constant, if its payload is known and it cannot be fed.

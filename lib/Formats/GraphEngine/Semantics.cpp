@@ -74,7 +74,7 @@ static constexpr auto families = std::to_array<OpFamily>({
     {Trait::Call, " PartitionedCall StatefulPartitionedCall "},
 
     {{Trait::ReferenceOutput, Trait::Droppable},
- " TemporaryVariable VarHandleOp Variable VariableV2 "},
+     " TemporaryVariable VarHandleOp Variable VariableV2 "},
     {{Trait::MutatesInput, Trait::ReferenceOutput},
      " ApplyAdam ApplyAdamD ApplyGradientDescent ApplyMomentum ApplyMomentumD "
      "Assign AssignAdd AssignSub ScatterAdd ScatterSub ScatterUpdate "},

@@ -77,7 +77,7 @@ std::optional<OpTraits> onnx::standardTraits(StringRef op, int64_t version) {
       {commutativeOps, version < 7 ? pure : pure | Trait::Commutative},
       {dynamicShapeOps, pure | Trait::DynamicShape},
       {"Dropout ", Trait::Contextual},
-{randomOps, {}},
+      {randomOps, {}},
       {plainOps, pure},
   }};
   for (const auto &[list, traits] : groups)

@@ -72,8 +72,9 @@ OpTraits Semantics::refineTraits(Node node) const {
     return node.traits();
   // Dropout, which is idle outside training.
   std::optional<KnownScalar> training = evaluateScalar(node.operand(2));
-  bool idle = version < 7 ? node.attr("is_test").as<int64_t>().value_or(0) != 0
-                          : !node.operand(2) || (training && training->value == 0);
+  bool idle = version < 7
+                  ? node.attr("is_test").as<int64_t>().value_or(0) != 0
+                  : !node.operand(2) || (training && training->value == 0);
   if (!idle)
     return {};
   bool masks = node.numOutputs() > 1 && node.output(1).hasUses();

@@ -38,13 +38,16 @@ static bool allowsInlining(StringRef functionDef) {
   return llvm::none_of(wire::fields(functionDef), [](const wire::Field &field) {
     return field.key == FunctionDef::attr &&
            keepsCallWhole({attributeName(field.bytes).str(),
-                           decodeAttribute(wire::findBytes(field.bytes, MapEntry::value))});
+                           decodeAttribute(
+                               wire::findBytes(field.bytes, MapEntry::value))});
   });
 }
 
 bool Semantics::canInline(Node call, const Graph &callee) const {
   if (llvm::any_of(call.attrs(), keepsCallWhole) ||
-      !wire::tryDecode([&] { return allowsInlining(callee.source()); }).value_or(false))
+      !wire::tryDecode([&] {
+         return allowsInlining(callee.source());
+       }).value_or(false))
     return false;
   auto isOpaque = [](const NamedAttribute &attribute) {
     return attribute.value.getIf<OpaqueValue>() != nullptr;

@@ -19,11 +19,18 @@ static OpTraits roleOf(StringRef op) {
              Trait::Input)
       .Cases("Const", "HostConst", Trait::Constant)
       .Case("NoOp", {Trait::NoOp, Trait::Pure})
-      .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient", Trait::Forwarding)
+      .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient",
+             Trait::Forwarding)
       .Case("Snapshot", {Trait::Forwarding, Trait::Copies})
-      .Cases("Assert", "Print", "PrintV2", "CheckNumerics", "CheckNumericsV2", "DebugIdentity", "DebugIdentityV2", "DebugIdentityV3", Trait::Debug)
-      .Cases("Variable", "VariableV2", "VarHandleOp", "ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape", "VarIsInitializedOp", "IsVariableInitialized", Trait::Droppable)
-      .Cases("RandomUniform", "RandomUniformInt", "RandomStandardNormal", "TruncatedNormal", "RandomShuffle", "Multinomial", Trait::Droppable)
+      .Cases("Assert", "Print", "PrintV2", "CheckNumerics", "CheckNumericsV2",
+             "DebugIdentity", "DebugIdentityV2", "DebugIdentityV3",
+             Trait::Debug)
+      .Cases("Variable", "VariableV2", "VarHandleOp", "ReadVariableOp",
+             "ResourceGather", "ResourceGatherNd", "VariableShape",
+             "VarIsInitializedOp", "IsVariableInitialized", Trait::Droppable)
+      .Cases("RandomUniform", "RandomUniformInt", "RandomStandardNormal",
+             "TruncatedNormal", "RandomShuffle", "Multinomial",
+             Trait::Droppable)
       .Cases("Switch", "RefSwitch", "_SwitchN", Trait::Switch)
       .Cases("Merge", "RefMerge", "_XlaMerge", Trait::Merge)
       .Cases("Enter", "RefEnter", Trait::Enter)
@@ -31,11 +38,11 @@ static OpTraits roleOf(StringRef op) {
       .Cases("NextIteration", "RefNextIteration", Trait::NextIteration)
       .Case("ControlTrigger", Trait::ControlTrigger)
       .Cases("If", "Case", Trait::If)
-.Cases("StatelessIf", "StatelessCase", {Trait::If, Trait::Droppable})
+      .Cases("StatelessIf", "StatelessCase", {Trait::If, Trait::Droppable})
       .Cases("While", "For", Trait::Loop)
-.Case("StatelessWhile", {Trait::Loop, Trait::Droppable})
+      .Case("StatelessWhile", {Trait::Loop, Trait::Droppable})
       .Case("StatefulPartitionedCall", Trait::Call)
-.Case("PartitionedCall", {Trait::Call, Trait::Droppable})
+      .Case("PartitionedCall", {Trait::Call, Trait::Droppable})
       .Cases("AddV2", "Mul", "Equal", "NotEqual", "LogicalAnd", "LogicalOr",
              "BitwiseAnd", "BitwiseOr", "BitwiseXor", Trait::Commutative)
       .Cases("Where", "NonMaxSuppression", "NonMaxSuppressionV2",
