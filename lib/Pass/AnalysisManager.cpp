@@ -1,6 +1,7 @@
 #include "espalier/Pass/AnalysisManager.h"
 
-#include "espalier/IR/Graph.h"
+#include "IR/GraphImpl.h"
+
 #include "espalier/Pass/Instrumentation.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -15,11 +16,16 @@ struct AnalysisManager::State {
     uint64_t revision = 0;
     bool beingComputed = false;
   };
+  using Entries = std::map<std::pair<uint64_t, std::string>, Entry>;
 
   /// Only the thread that works on a graph touches that graph's entries.
   Entry &entryFor(StringRef name, const Graph &graph) {
     std::scoped_lock lock(mutex);
-    return entries[{graph.serial(), name.str()}];
+    auto [model, isNew] =
+        models.try_emplace(detail::GraphImpl::of(graph).model);
+    if (isNew)
+      std::erase_if(models, [](auto &other) { return other.first.expired(); });
+    return model->second[{graph.serial(), name.str()}];
   }
 
   void report(StringRef name, const Graph &graph,
@@ -30,7 +36,9 @@ struct AnalysisManager::State {
   }
 
   std::mutex mutex;
-  std::map<std::pair<uint64_t, std::string>, Entry> entries;
+  /// A weak pointer tells a model even from a later one at the same address.
+  std::map<std::weak_ptr<detail::ModelState>, Entries, std::owner_less<>>
+      models;
   std::vector<Instrumentation *> instrumentations;
 };
 

@@ -53,6 +53,19 @@ protected:
 
 } // namespace
 
+TEST(AnalysisManagerTest, TellsModelsApart) {
+  AnalysisManager analyses;
+  auto count = [&](Graph &graph) {
+    return llvm::cantFail(analyses.get<Census>(graph)).count;
+  };
+  std::unique_ptr<Graph> first = graphFrom("a = Op()");
+  EXPECT_EQ(count(*first), 1U);
+  EXPECT_EQ(count(*graphFrom("a = Op() b = Op()")), 2U);
+  EXPECT_EQ(count(*graphFrom("a = Op() b = Op() c = Op()")), 3U);
+  EXPECT_EQ(analyses.getCached<Census>(*first->clone()), nullptr);
+  EXPECT_NE(analyses.getCached<Census>(*first), nullptr);
+}
+
 TEST(AnalysisManagerTest, KeepsAResultUntilItsGraphChanges) {
   std::unique_ptr<Graph> graph = graphFrom("a = Op() function f { b = Op() }");
   Graph &function = *graph->findFunction("f");
