@@ -34,6 +34,15 @@ private:
 
 } // namespace
 
+/// Whether `input` is live only because the user feeds it.
+static bool isUnreadFeed(Node input, const Reachability &reachability) {
+  bool needed = input.pins() != Pin::Feed;
+  if (!needed)
+    input.forEachSuccessor(
+        [&](Node next) { needed |= reachability.isLive(next); });
+  return !needed;
+}
+
 Error PrunePass::run(Graph &graph, PassContext &context) {
   SmallVector<Node> outputs = graph.netOutputs();
   if (outputs.empty()) {
@@ -55,15 +64,15 @@ Error PrunePass::run(Graph &graph, PassContext &context) {
   // An idle input needs its default, but no longer waits for anything dead.
   SmallVector<Node> idle;
   SmallVector<Node> defaults;
-  if (keepsInputs(graph))
-    for (Node input : graph.inputs()) {
-      if (reachability->isLive(input))
-        continue;
-      idle.push_back(input);
-      for (OutDataAnchor operand : input.operands())
-        if (operand)
-          defaults.push_back(operand.node());
-    }
+  for (Node input : graph.inputs()) {
+    if (reachability->isLive(input) ? !isUnreadFeed(input, *reachability)
+                                    : !keepsInputs(graph))
+      continue;
+    idle.push_back(input);
+    for (OutDataAnchor operand : input.operands())
+      if (operand)
+        defaults.push_back(operand.node());
+  }
   markDependencies(defaults, kept);
   for (Node input : idle)
     kept.insert(input);

@@ -56,7 +56,7 @@ TEST_F(PruneTest, DropsOnlyTheMainGraphsUnfedInputs) {
     function f { a = _Argument() out = NetOutput() }
   )",
                        R"(
-    fed = Data() pin feed out = NetOutput()
+    fed = Data() pin feed out = NetOutput(^fed)
     function f { a = _Argument() out = NetOutput(^a) }
   )"));
 }
