@@ -54,17 +54,23 @@ void Draft::sweep() {
       GraphImpl::of(graph).dropTentative(first + index);
 }
 
-Draft::~Draft() {
-  GraphImpl &impl = GraphImpl::of(graph);
-  NodeId end(graph.nodeIdLimit());
-  dropUnused();
-  impl.firstTentative = {};
-  for (NodeId id = first; id != end; id = id + 1) {
-    Node node = graph.node(id);
+/// Not inline, since most drafts are empty.
+LLVM_ATTRIBUTE_NOINLINE static void introduceFrom(GraphImpl &impl,
+                                                  NodeId first) {
+  for (NodeId id = first; id != impl.nodes.nextId(); id = id + 1) {
+    Node node = impl.handle(id);
     if (node.isErased())
       continue;
     impl.introduce(id);
     node.forEachPredecessor(
         [&](Node source) { impl.reportEdgeAdded(source.id(), id); });
   }
+}
+
+Draft::~Draft() {
+  GraphImpl &impl = GraphImpl::of(graph);
+  dropUnused();
+  impl.firstTentative = {};
+  if (first != impl.nodes.nextId())
+    introduceFrom(impl, first);
 }

@@ -57,9 +57,20 @@ Node Graph::findNode(StringRef name) const {
 }
 
 std::string Graph::uniqueName(StringRef hint) {
-  std::string name = hint.str();
-  while (findNode(name))
-    name = (hint + "_" + Twine(GraphImpl::of(*this).nextNameSuffix++)).str();
+  GraphImpl &impl = GraphImpl::of(*this);
+  if (!findNode(hint))
+    return hint.str();
+  auto numbered = [&] {
+    return hint.str() + '_' + std::to_string(impl.nextNameSuffix);
+  };
+  std::string name;
+  do {
+    name = numbered();
+    ++impl.nextNameSuffix;
+  } while (findNode(name));
+  // A pass tends to add many nodes of one kind, and each lookup is a cache
+  // miss.
+  impl.nameIndex.prefetch(uint32_t(hashBytes(numbered())));
   return name;
 }
 

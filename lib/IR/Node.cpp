@@ -243,10 +243,12 @@ bool Node::hasSettingsOf(Node other) const {
 }
 
 std::optional<Tensor> Node::constantValue() const {
-  if (!is(Trait::Constant) || mayBeFed())
-    return std::nullopt;
-  std::optional<Tensor> value = graph().semantics().constantValue(*this);
-  return value && value->hasPayload() ? std::move(value) : std::nullopt;
+  std::optional<Tensor> value = is(Trait::Constant) && !mayBeFed()
+                                    ? graph().semantics().constantValue(*this)
+                                    : std::nullopt;
+  if (value && !value->hasPayload())
+    value.reset();
+  return value;
 }
 
 void OutDataAnchor::setName(StringRef newName) const {

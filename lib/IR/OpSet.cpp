@@ -76,6 +76,10 @@ bool OpSemantics::canDeclareOutput(OutDataAnchor, const TensorType &) const {
 }
 
 std::optional<Tensor> OpSemantics::constantValue(Node constant) const {
+  // Patterns ask for this all the time, and `attr` would make a second copy.
+  for (const NamedAttribute &edited : constant.editedAttrs())
+    if (StringRef(edited.name) == "value")
+      return edited.value.as<Tensor>();
   return constant.attr("value").as<Tensor>();
 }
 

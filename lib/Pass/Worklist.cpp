@@ -26,11 +26,9 @@ void Worklist::classifyNewOps() {
   }
 }
 
-void Worklist::push(Node node) {
-  uint32_t index = node.id().index();
-  bool awaitsSweep = index >= swept && index < sweepEnd;
-  if (!awaitsSweep && passesFor(node) && queued.insert(node))
-    (revisited.insert(node) ? soon : late).push_back(node.id());
+void Worklist::enqueue(Node node) {
+  queued.insert(node);
+  (revisited.insert(node) ? soon : late).push_back(node.id());
 }
 
 void Worklist::nodeUpdated(Node node) {

@@ -43,9 +43,16 @@ public:
   double progress() const { return sweepEnd ? double(swept) / sweepEnd : 1; }
 
 private:
-  void classifyNewOps();
+  LLVM_ATTRIBUTE_NOINLINE void classifyNewOps();
   Node popQueued();
-  void push(Node node);
+  /// Most reports are about nodes that need no visit, so this part is inline.
+  void push(Node node) {
+    uint32_t index = node.id().index();
+    bool awaitsSweep = index >= swept && index < sweepEnd;
+    if (!awaitsSweep && !queued.contains(node) && passesFor(node))
+      enqueue(node);
+  }
+  LLVM_ATTRIBUTE_NOINLINE void enqueue(Node node);
 
   void nodeAdded(Node node) override { push(node); }
   void nodeUpdated(Node node) override;

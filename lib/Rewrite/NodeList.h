@@ -26,6 +26,8 @@ public:
   explicit NodeList(const Graph &graph) : graph(graph) {}
 
   bool contains(Node node) const {
+    if (!(filter & bitOf(node)))
+      return false;
     if (index)
       return index->contains(node.id().index());
     size_t position = 0;
@@ -39,6 +41,7 @@ public:
     if (contains(node))
       return false;
     ids.push_back(node.id());
+    filter |= bitOf(node);
     if (ids.size() > shortList)
       updateIndex();
     return true;
@@ -53,6 +56,10 @@ public:
 private:
   static constexpr size_t shortList = 16;
 
+  static uint64_t bitOf(Node node) {
+    return uint64_t(1) << node.id().index() % 64;
+  }
+
   LLVM_ATTRIBUTE_NOINLINE void updateIndex() {
     if (!index)
       index = std::make_unique<llvm::DenseSet<uint32_t>>();
@@ -61,6 +68,8 @@ private:
   }
 
   const Graph &graph;
+  /// The members' bits, which rule out most other nodes without a search.
+  uint64_t filter = 0;
   SmallVector<NodeId, shortList> ids;
   std::unique_ptr<llvm::DenseSet<uint32_t>> index;
 };

@@ -13,7 +13,8 @@ namespace {
 struct Rule {
   Rule(Pass &owner, StringRef name, StringRef description, OpTraits traits,
        RuleFunction function)
-      : name(name), description(description), rootTraits(traits),
+      : name(name), description(description),
+        reason((name + ": " + description).str()), rootTraits(traits),
         function(std::move(function)),
         applied(owner, this->name, this->description) {}
 
@@ -23,6 +24,8 @@ struct Rule {
 
   std::string name;
   std::string description;
+  /// For remarks.
+  std::string reason;
   /// Empty if the roots are given by name.
   OpTraits rootTraits;
   RuleFunction function;
@@ -108,8 +111,7 @@ void PatternPass::run(Node node, PassContext &context) {
   Graph &graph = node.graph();
   OpId op = node.opId();
   for (Rule *rule : rules->candidates(node.op())) {
-    if (!rule->appliesTo(node.traits()) ||
-        !context.rewrite(node, Twine(rule->name) + ": " + rule->description))
+    if (!rule->appliesTo(node.traits()) || !context.rewrite(node, rule->reason))
       continue;
     uint64_t revision = graph.revision();
     {

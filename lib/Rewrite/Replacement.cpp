@@ -376,8 +376,11 @@ void Replacement::apply() {
       node.erase();
 }
 
-EditResult detail::replaceRoot(Node root, ArrayRef<OutDataAnchor> values,
-                               ArrayRef<NodeId> matched, Draft &draft) {
+// The steps are many and small, so that calls would take a sixth of the time.
+[[gnu::flatten]] EditResult detail::replaceRoot(Node root,
+                                                ArrayRef<OutDataAnchor> values,
+                                                ArrayRef<NodeId> matched,
+                                                Draft &draft) {
   Replacement replacement(root, matched, draft);
   EditResult result = replacement.plan(values);
   if (result)
