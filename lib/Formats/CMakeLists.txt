@@ -1,13 +1,14 @@
 espalier_add_library(formats
   FormatInfo.cpp
   Load.cpp
+  MappedFile.cpp
   ModelOutput.cpp
   ModelSource.cpp
   Rope.cpp
   Save.cpp
   Sniff.cpp
-  Wire.cpp
   Text/TextFormat.cpp
+  Wire.cpp
 )
 target_include_directories(espalier_formats PRIVATE ..)
 target_include_directories(espalier_formats SYSTEM

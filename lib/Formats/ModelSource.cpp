@@ -1,5 +1,6 @@
 #include "Formats/ModelSource.h"
 
+#include "Formats/MappedFile.h"
 #include "Support/Compat.h"
 #include "Support/Format.h"
 
@@ -58,13 +59,15 @@ Expected<StringRef> ModelSource::map(StringRef name) {
     return cannotRead(name, cause);
   if (std::error_code cause = fs::status(file->descriptor, status))
     return cannotRead(name, cause);
-  auto buffer = llvm::MemoryBuffer::getOpenFile(
-      file->descriptor, name, uint64_t(-1), /*RequiresNullTerminator=*/false);
+  constexpr uint64_t smallFile = 16 << 10;
+  file->mapped = fs::is_regular_file(status) && status.getSize() >= smallFile;
+  auto buffer = file->mapped ? mapFile(file->descriptor, status.getSize())
+                             : llvm::MemoryBuffer::getOpenFile(
+                                   file->descriptor, name, uint64_t(-1),
+                                   /*RequiresNullTerminator=*/false);
   if (!buffer)
     return cannotRead(name, buffer.getError());
   file->buffer = std::move(*buffer);
-  file->mapped =
-      file->buffer->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap;
   identities.insert(status.getUniqueID());
   if (!mainIdentity)
     mainIdentity = status.getUniqueID();

@@ -38,7 +38,8 @@ private:
 
 } // namespace
 
-uint64_t wire::measurePayload(Key key, const char *position, const char *end) {
+/// The length of the payload of a fixed-width field or a group at `position`.
+static uint64_t measurePayload(Key key, const char *position, const char *end) {
   if ((key & 7) == Fixed64 || (key & 7) == Fixed32)
     return (key & 7) == Fixed64 ? 8 : 4;
   if ((key & 7) != StartGroup)
@@ -56,6 +57,29 @@ uint64_t wire::measurePayload(Key key, const char *position, const char *end) {
     }
   }
   return uint64_t(position - start);
+}
+
+Field wire::firstField(StringRef message) {
+  const char *position = message.begin();
+  const char *end = message.end();
+  Field field;
+  uint64_t key = protozero::decode_varint(&position, end);
+  if (key < 8 || key > UINT32_MAX)
+    throw protozero::invalid_tag_exception();
+  field.key = Key(key);
+  if (field.key == varintField(field.number())) {
+    field.varint = protozero::decode_varint(&position, end);
+  } else {
+    uint64_t size = field.key == bytesField(field.number())
+                        ? protozero::decode_varint(&position, end)
+                        : measurePayload(field.key, position, end);
+    if (size > uint64_t(end - position))
+      throw protozero::end_of_buffer_exception();
+    field.bytes = {position, size};
+    position += size;
+  }
+  field.record = {message.begin(), size_t(position - message.begin())};
+  return field;
 }
 
 std::optional<Field> wire::findField(StringRef message, Key key) {

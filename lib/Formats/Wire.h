@@ -51,40 +51,35 @@ struct Field {
   StringRef record;
 };
 
-/// The length of the payload of a fixed-width field or a group at `position`.
-uint64_t measurePayload(Key key, const char *position, const char *end);
-
 /// Reads the field at the start of `message`, which is not empty.
-inline Field firstField(StringRef message) {
-  const char *position = message.begin();
-  const char *end = message.end();
-  Field field;
-  uint64_t key = protozero::decode_varint(&position, end);
-  if (key < 8 || key > UINT32_MAX)
-    throw protozero::invalid_tag_exception();
-  field.key = Key(key);
-  if (field.key == varintField(field.number())) {
-    field.varint = protozero::decode_varint(&position, end);
-  } else {
-    uint64_t size = field.key == bytesField(field.number())
-                        ? protozero::decode_varint(&position, end)
-                        : measurePayload(field.key, position, end);
-    if (size > uint64_t(end - position))
-      throw protozero::end_of_buffer_exception();
-    field.bytes = {position, size};
-    position += size;
-  }
-  field.record = {message.begin(), size_t(position - message.begin())};
-  return field;
-}
+Field firstField(StringRef message);
 
 struct FieldCursor {
   using Value = Field;
   Field get() const { return field; }
-  void advance() {
+  /// Most fields have a key and a number or length of a byte each. Reading
+  /// these inline keeps `field` in registers.
+  [[gnu::always_inline]] void advance() {
     position += field.record.size();
-    if (position != end)
-      field = firstField({position, size_t(end - position)});
+    auto left = size_t(end - position);
+    if (left >= 2) {
+      Key key = uint8_t(position[0]);
+      size_t value = uint8_t(position[1]);
+      bool isShort = key >= 8 && (key | value) < 0x80;
+      if (isShort && key == bytesField(key >> 3) && value <= left - 2) {
+        field = {key, 0, {position + 2, value}, {position, value + 2}};
+        return;
+      }
+      if (isShort && key == varintField(key >> 3)) {
+        field = {key, value, {}, {position, 2}};
+        return;
+      }
+    }
+    if (left > 0) {
+      // Part by part: a wider copy would wait for the stores that wrote it.
+      auto [key, varint, bytes, record] = firstField({position, left});
+      field = {key, varint, bytes, record};
+    }
   }
 
   const char *position = nullptr;
@@ -92,7 +87,8 @@ struct FieldCursor {
   Field field;
 };
 
-inline detail::CursorRange<FieldCursor> fields(StringRef message) {
+[[gnu::always_inline]] inline detail::CursorRange<FieldCursor>
+fields(StringRef message) {
   FieldCursor first{message.begin(), message.end(), {}};
   first.advance();
   return detail::makeRange(first, {message.end(), message.end(), {}});
