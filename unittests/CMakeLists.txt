@@ -2,13 +2,16 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One program, as linking is what takes the time. Each folder adds its files.
-add_executable(espalier-tests FolderTest.cpp)
+add_executable(espalier-tests TestFolder.cpp)
 espalier_configure_target(espalier-tests)
+# Optimizing the tests themselves would take longer than all else in the build.
+target_compile_options(espalier-tests PRIVATE -O0)
 target_include_directories(espalier-tests PRIVATE .)
 target_link_libraries(espalier-tests PRIVATE
   espalier::passes espalier::testing GTest::gtest_main)
 if(ESPALIER_PRECOMPILE_HEADERS)
-  target_precompile_headers(espalier-tests PRIVATE <gtest/gtest.h>)
+  target_precompile_headers(espalier-tests PRIVATE <gtest/gtest.h>
+    <espalier/Testing/Testing.h>)
 endif()
 gtest_discover_tests(espalier-tests DISCOVERY_MODE PRE_TEST)
 

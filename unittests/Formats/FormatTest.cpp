@@ -2,10 +2,6 @@
 
 #include "Formats/Wire.h"
 
-#include "espalier/Support/OutputFile.h"
-
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace espalier;
@@ -54,36 +50,6 @@ FormatTest::FormatTest() {
   loadOptions.warn = saveOptions.warn = [this](StringRef message) {
     warnings.push_back(message.str());
   };
-}
-
-FormatTest::~FormatTest() {
-  if (!folder.empty()) {
-    EXPECT_FALSE(llvm::sys::fs::remove_directories(folder));
-  }
-}
-
-std::string FormatTest::pathOf(StringRef name) {
-  if (folder.empty()) {
-    llvm::SmallString<128> made;
-    EXPECT_FALSE(llvm::sys::fs::createUniqueDirectory("espalier", made));
-    folder = std::string(made);
-  }
-  return folder + "/" + name.str();
-}
-
-std::string FormatTest::put(StringRef name, StringRef bytes) {
-  EXPECT_TRUE(succeeds(writeFile(pathOf(name), bytes)));
-  return pathOf(name);
-}
-
-std::string FormatTest::contentsOf(StringRef name) {
-  auto buffer = MemoryBuffer::getFile(pathOf(name));
-  EXPECT_TRUE(buffer) << "cannot read " << name.str();
-  return buffer ? (*buffer)->getBuffer().str() : "";
-}
-
-bool FormatTest::exists(StringRef name) {
-  return llvm::sys::fs::exists(pathOf(name));
 }
 
 Model FormatTest::orEmpty(Expected<Model> model) {

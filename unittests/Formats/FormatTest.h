@@ -5,6 +5,7 @@
 #define ESPALIER_UNITTESTS_FORMATS_FORMATTEST_H
 
 #include "BuiltinPassTest.h"
+#include "TestFolder.h"
 
 #include <map>
 
@@ -45,16 +46,6 @@ using Files = std::map<std::string, std::string>;
 class FormatTest : public BuiltinPassTest {
 protected:
   FormatTest();
-  ~FormatTest() override;
-
-  /// \name A temporary folder, which `name` is relative to
-  /// @{
-  std::string pathOf(StringRef name);
-  /// Makes the folders too, and returns the path.
-  std::string put(StringRef name, StringRef bytes);
-  std::string contentsOf(StringRef name);
-  bool exists(StringRef name);
-  /// @}
 
   /// \name Through memory; `name` is that of the file with the graph
   /// @{
@@ -79,9 +70,7 @@ protected:
 
   LoadOptions loadOptions;
   SaveOptions saveOptions;
-
-private:
-  std::string folder;
+  TestFolder folder;
 };
 
 } // namespace espalier

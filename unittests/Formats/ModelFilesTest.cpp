@@ -14,8 +14,8 @@ namespace {
 class ModelFilesTest : public FormatTest {
 protected:
   void SetUp() override {
-    ASSERT_TRUE(
-        succeeds(ModelSource::open(put("in/main", "graph")).moveInto(source)));
+    ASSERT_TRUE(succeeds(
+        ModelSource::open(folder.write("in/main", "graph")).moveInto(source)));
   }
 
   StringRef read(StringRef name) {
@@ -30,7 +30,8 @@ protected:
 } // namespace
 
 TEST_F(ModelFilesTest, ReadsEachFileOnce) {
-  ASSERT_FALSE(create_link(put("in/sub/data", "abc"), pathOf("in/link")));
+  ASSERT_FALSE(
+      create_link(folder.write("in/sub/data", "abc"), folder.path("in/link")));
   EXPECT_EQ(read("sub/data").data(), read("./sub/../sub/data").data());
   EXPECT_EQ(source->totalSize(), 8U);
   EXPECT_EQ(read("link"), "abc");
@@ -39,14 +40,14 @@ TEST_F(ModelFilesTest, ReadsEachFileOnce) {
 }
 
 TEST_F(ModelFilesTest, PathsStayInTheFolder) {
-  std::string outside = put("inside/secret", "x");
-  ASSERT_FALSE(create_link(outside, pathOf("in/file")));
-  ASSERT_FALSE(create_link(pathOf("inside"), pathOf("in/folder")));
+  std::string outside = folder.write("inside/secret", "x");
+  ASSERT_FALSE(create_link(outside, folder.path("in/file")));
+  ASSERT_FALSE(create_link(folder.path("inside"), folder.path("in/folder")));
   for (const char *path : {"..", "../inside/secret", "a/../../inside/secret",
                            "file", "folder/secret", outside.c_str()})
     EXPECT_TRUE(failsWith(source->read(path).takeError(), {"leaves", path}));
 
-  put("in/sub/data", "");
+  folder.write("in/sub/data", "");
   EXPECT_TRUE(failsWith(source->read("sub").takeError(), {"not a regular"}));
   for (StringRef path : {StringRef("missing"), StringRef("main\0x", 6)})
     EXPECT_TRUE(failsWith(source->read(path).takeError(), {"cannot read"}));
@@ -59,7 +60,7 @@ TEST_F(ModelFilesTest, BuffersStandForAFolder) {
       buffers.push_back(MemoryBuffer::getMemBufferCopy(name, name));
     return ModelSource::adopt(std::move(buffers));
   };
-  std::string onDisk = pathOf("in/main");
+  std::string onDisk = folder.path("in/main");
   ASSERT_TRUE(succeeds(adopt({"main", "./data"}).moveInto(source)));
   EXPECT_EQ(read("data"), "./data");
   EXPECT_FALSE(source->locate(read("data")));
@@ -73,28 +74,29 @@ TEST_F(ModelFilesTest, CopiesLargeRangesOverTheirOwnFile) {
   std::string weights;
   for (int number = 0; weights.size() < 600000; ++number)
     weights += std::to_string(number);
-  put("in/data", weights);
+  folder.write("in/data", weights);
   StringRef mapped = read("data").drop_front(5);
   EXPECT_EQ(source->locate(mapped).value_or(ModelSource::Place()).offset, 5U);
 
-  ModelOutput output(pathOf("in/main"), /*onDisk=*/true, source.get());
+  ModelOutput output(folder.path("in/main"), /*onDisk=*/true, source.get());
   Rope &data = output.addFile("data");
   data.copy("head");
   data.borrow(mapped);
   data.borrow(weights);
   std::string expected = "head" + weights.substr(5) + weights;
   EXPECT_EQ(llvm::cantFail(output.commit()), expected.size());
-  EXPECT_TRUE(contentsOf("in/data") == expected);
+  EXPECT_TRUE(folder.read("in/data") == expected);
   EXPECT_TRUE(mapped == weights.substr(5));
 }
 
 TEST_F(ModelFilesTest, ASideFileSparesThoseOfTheSource) {
-  put("in/out.data", "");
-  put("in/main.data", "");
+  folder.write("in/out.data", "");
+  folder.write("in/main.data", "");
   read("out.data");
   read("main.data");
   auto sideFile = [&](StringRef name) {
-    return ModelOutput(pathOf(name), true, source.get()).nameSideFile(".data");
+    return ModelOutput(folder.path(name), true, source.get())
+        .nameSideFile(".data");
   };
   EXPECT_EQ(sideFile("in/out"), "out.2.data");
   EXPECT_EQ(sideFile("in/main"), "main.data");
@@ -102,15 +104,15 @@ TEST_F(ModelFilesTest, ASideFileSparesThoseOfTheSource) {
 }
 
 TEST_F(ModelFilesTest, AFailureChangesNothing) {
-  put("out/stale", "");
-  put("out/blocked", "");
-  ModelOutput output(put("out/main", "old"), /*onDisk=*/true, nullptr);
+  folder.write("out/stale", "");
+  folder.write("out/blocked", "");
+  ModelOutput output(folder.write("out/main", "old"), /*onDisk=*/true, nullptr);
   output.mainFile().copy("new");
   output.addFile("fresh/data");
   output.addFile("blocked/data");
   output.removeFile("stale");
   EXPECT_TRUE(failsWith(output.commit().takeError(), {"cannot write"}));
-  EXPECT_EQ(contentsOf("out/main"), "old");
+  EXPECT_EQ(folder.read("out/main"), "old");
   EXPECT_EQ(output.existingFiles("."),
             (std::vector<std::string>{"./blocked", "./main", "./stale"}));
 }

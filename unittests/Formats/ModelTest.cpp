@@ -40,8 +40,8 @@ TEST_F(ModelTest, SaysWhyNothingCanBeLoaded) {
   EXPECT_TRUE(failsWith(loadError("a.pb", "version https://git-lfs..."),
                         {"not a GraphDef", "git lfs pull"}));
   EXPECT_TRUE(
-      failsWith(loadModel(pathOf("a.pb")).takeError(), {"cannot read"}));
-  EXPECT_TRUE(failsWith(loadModel(pathOf("")).takeError(), {"neither"}));
+      failsWith(loadModel(folder.path("a.pb")).takeError(), {"cannot read"}));
+  EXPECT_TRUE(failsWith(loadModel(folder.path("")).takeError(), {"neither"}));
   loadOptions.signatures = {"key"};
   EXPECT_TRUE(failsWith(loadError("a.pb", frozen), {"only a SavedModel"}));
 }
@@ -65,13 +65,14 @@ TEST_F(ModelTest, RecognizesFilesByTheirBytes) {
 }
 
 TEST_F(ModelTest, ACloneOutlivesTheModelAndItsFile) {
-  Model model = orEmpty(loadModel(put("a.pb", frozen)));
+  Model model = orEmpty(loadModel(folder.write("a.pb", frozen)));
   EXPECT_EQ(model.sizeOnDisk(), frozen.size());
   Model copy = model.clone();
   model.graph().findNode("x").setName("y");
-  EXPECT_EQ(llvm::cantFail(saveModel(model, pathOf("a.pb"))), frozen.size());
+  EXPECT_EQ(llvm::cantFail(saveModel(model, folder.path("a.pb"))),
+            frozen.size());
   model = Model(nullptr);
-  EXPECT_EQ(contentsOf("a.pb"), graphDef({placeholder("y")}).str());
+  EXPECT_EQ(folder.read("a.pb"), graphDef({placeholder("y")}).str());
   EXPECT_EQ(save(copy, "a.pb"), frozen);
 }
 

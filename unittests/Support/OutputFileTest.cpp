@@ -1,6 +1,6 @@
 #include "espalier/Support/OutputFile.h"
 
-#include "FolderTest.h"
+#include "TestFolder.h"
 
 #include "espalier/Testing/Testing.h"
 

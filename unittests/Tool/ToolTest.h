@@ -4,7 +4,7 @@
 #ifndef ESPALIER_UNITTESTS_TOOL_TOOLTEST_H
 #define ESPALIER_UNITTESTS_TOOL_TOOLTEST_H
 
-#include "FolderTest.h"
+#include "TestFolder.h"
 
 namespace espalier {
 

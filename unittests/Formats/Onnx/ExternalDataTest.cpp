@@ -77,15 +77,15 @@ TEST_F(OnnxExternalData, AnOpaqueValueHoldsItsPayload) {
 }
 
 TEST_F(OnnxExternalData, SavingOverTheModelIsSafe) {
-  put("m.onnx.data", "deadlive");
-  std::string path =
-      put("m.onnx",
-          model(graph({}, {}, {"w"}, {external("w", 4, "m.onnx.data", "4")}))
-              .str());
+  folder.write("m.onnx.data", "deadlive");
+  std::string path = folder.write(
+      "m.onnx",
+      model(graph({}, {}, {"w"}, {external("w", 4, "m.onnx.data", "4")}))
+          .str());
   for (int round = 0; round < 2; ++round) {
     ASSERT_TRUE(
         succeeds(saveModel(orEmpty(loadModel(path)), path).takeError()));
-    EXPECT_EQ(contentsOf("m.onnx.data"), "live");
+    EXPECT_EQ(folder.read("m.onnx.data"), "live");
   }
 }
 

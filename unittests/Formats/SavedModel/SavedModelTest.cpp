@@ -347,34 +347,32 @@ TEST_F(SavedModelTest, RefusesMalformedModels) {
 }
 
 TEST_F(SavedModelTest, SavingOverAModelRemovesOnlyWhatWouldMislead) {
-  put("in/saved_model.pb", wrap(metaGraph()).str());
-  put("in/variables/variables.data-00000-of-00001", "new");
+  folder.write("in/saved_model.pb", wrap(metaGraph()).str());
+  folder.write("in/variables/variables.data-00000-of-00001", "new");
   Strings stale = {"fingerprint.pb", "variables/variables.index",
                    "variables/variables.data-00001-of-00002"};
   Strings unrelated = {"notes.txt", "variables/variables.data-backup",
                        "assets/old.txt"};
   for (const Strings &names : {stale, unrelated})
     for (const std::string &name : names)
-      put("out/" + name, "old");
+      folder.write("out/" + name, "old");
 
-  Model model = orEmpty(loadModel(pathOf("in")));
-  for (const char *folder : {"out", "in"}) {
-    ASSERT_TRUE(succeeds(saveModel(model, pathOf(folder)).takeError()));
-    EXPECT_EQ(
-        contentsOf(folder +
-                   std::string("/variables/variables.data-00000-of-00001")),
-        "new");
+  Model model = orEmpty(loadModel(folder.path("in")));
+  for (const std::string place : {"out", "in"}) {
+    ASSERT_TRUE(succeeds(saveModel(model, folder.path(place)).takeError()));
+    EXPECT_EQ(folder.read(place + "/variables/variables.data-00000-of-00001"),
+              "new");
   }
   for (const std::string &name : stale)
-    EXPECT_FALSE(exists("out/" + name)) << name;
+    EXPECT_FALSE(folder.exists("out/" + name)) << name;
   for (const std::string &name : unrelated)
-    EXPECT_TRUE(exists("out/" + name)) << name;
+    EXPECT_TRUE(folder.exists("out/" + name)) << name;
 }
 
 TEST_F(SavedModelTest, RefusesALinkOutOfTheFolder) {
-  put("in/saved_model.pb", wrap(metaGraph()).str());
-  ASSERT_FALSE(
-      llvm::sys::fs::create_link(put("other", "x"), pathOf("in/link")));
-  EXPECT_TRUE(
-      failsWith(loadModel(pathOf("in")).takeError(), {"'link'", "leaves"}));
+  folder.write("in/saved_model.pb", wrap(metaGraph()).str());
+  ASSERT_FALSE(llvm::sys::fs::create_link(folder.write("other", "x"),
+                                          folder.path("in/link")));
+  EXPECT_TRUE(failsWith(loadModel(folder.path("in")).takeError(),
+                        {"'link'", "leaves"}));
 }

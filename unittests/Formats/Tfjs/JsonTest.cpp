@@ -92,11 +92,12 @@ TEST_F(TfjsJsonTest, WritesAGraphThatWasNotLoaded) {
 }
 
 TEST_F(TfjsJsonTest, ReadsAMappedFileWhereverItEndsInAPage) {
-  put("w.bin", "");
+  folder.write("w.bin", "");
   for (size_t size : {size_t(1) << 16, (size_t(1) << 16) + 1}) {
     std::string json = requote(modelJson({input("x")}), '\'', '"');
     json.insert(0, size - json.size(), ' ');
-    EXPECT_TRUE(orEmpty(loadModel(put("m.json", json))).graph().findNode("x"));
+    EXPECT_TRUE(
+        orEmpty(loadModel(folder.write("m.json", json))).graph().findNode("x"));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "FolderTest.h"
+#include "TestFolder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -10,25 +10,25 @@
 using namespace espalier;
 namespace fs = llvm::sys::fs;
 
-void FolderTest::SetUp() {
-  ASSERT_FALSE(fs::createUniqueDirectory("espalier-test", root));
-  ASSERT_FALSE(fs::create_directory(path("")));
+TestFolder::TestFolder() {
+  EXPECT_FALSE(fs::createUniqueDirectory("espalier-test", root));
+  EXPECT_FALSE(fs::create_directory(path("")));
 }
 
-void FolderTest::TearDown() { EXPECT_FALSE(fs::remove_directories(root)); }
+TestFolder::~TestFolder() { EXPECT_FALSE(fs::remove_directories(root)); }
 
-std::string FolderTest::path(StringRef name) const {
+std::string TestFolder::path(StringRef name) const {
   return (root + "/files/" + name).str();
 }
 
-std::string FolderTest::write(StringRef name, StringRef contents) const {
+std::string TestFolder::write(StringRef name, StringRef contents) const {
   std::string file = path(name);
   EXPECT_FALSE(fs::create_directories(llvm::sys::path::parent_path(file)));
   EXPECT_TRUE(std::ofstream(file, std::ios::binary) << contents.str());
   return file;
 }
 
-std::string FolderTest::read(StringRef name) const {
+std::string TestFolder::read(StringRef name) const {
   auto buffer = llvm::MemoryBuffer::getFile(path(name));
   if (buffer)
     return (*buffer)->getBuffer().str();
@@ -36,9 +36,9 @@ std::string FolderTest::read(StringRef name) const {
   return {};
 }
 
-bool FolderTest::exists(StringRef name) const { return fs::exists(path(name)); }
+bool TestFolder::exists(StringRef name) const { return fs::exists(path(name)); }
 
-std::vector<std::string> FolderTest::files(StringRef subfolder) const {
+std::vector<std::string> TestFolder::files(StringRef subfolder) const {
   std::vector<std::string> names;
   std::error_code failed;
   for (fs::directory_iterator entry(path(subfolder), failed), end;

@@ -1,8 +1,8 @@
 /// \file
-/// The fixture for tests that need files.
+/// A place for the files of a test.
 
-#ifndef ESPALIER_UNITTESTS_FOLDERTEST_H
-#define ESPALIER_UNITTESTS_FOLDERTEST_H
+#ifndef ESPALIER_UNITTESTS_TESTFOLDER_H
+#define ESPALIER_UNITTESTS_TESTFOLDER_H
 
 #include "espalier/Support/LLVM.h"
 
@@ -15,11 +15,13 @@
 
 namespace espalier {
 
-/// Gives each test an empty folder of its own.
-class FolderTest : public ::testing::Test {
-protected:
-  void SetUp() override;
-  void TearDown() override;
+/// An empty folder, which goes with this object. Names are relative to it.
+class TestFolder {
+public:
+  TestFolder();
+  TestFolder(const TestFolder &) = delete;
+  TestFolder &operator=(const TestFolder &) = delete;
+  ~TestFolder();
 
   std::string path(StringRef name) const;
   /// Makes the file, and the folders above it. Returns its path.
@@ -35,6 +37,8 @@ private:
   llvm::SmallString<128> root;
 };
 
+class FolderTest : public ::testing::Test, protected TestFolder {};
+
 } // namespace espalier
 
-#endif // ESPALIER_UNITTESTS_FOLDERTEST_H
+#endif // ESPALIER_UNITTESTS_TESTFOLDER_H
