@@ -31,4 +31,14 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SUGGESTS libgtest-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
   "Headers, libraries and the CMake package, for passes, plugins and backends.")
 
+# The packages carry the notices of the code that is compiled into them.
+install(FILES cmake/copyright TYPE DOC COMPONENT runtime)
+install(FILES cmake/copyright COMPONENT development
+  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libespalier-dev)
+foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libfmt-dev libprotobuf-dev
+                libprotozero-dev libsimdjson-dev)
+  install(FILES /usr/share/doc/${package}/copyright RENAME copyright.${package}
+    TYPE DOC COMPONENT runtime OPTIONAL)
+endforeach()
+
 include(CPack)

@@ -5,9 +5,10 @@ function(espalier_configure_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Wimplicit-fallthrough
     -Wno-missing-field-initializers
-    # GCC 12 sees overlaps in std::string that are not there, and takes each
-    # file of a unity build for a header.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
+    # GCC 12's optimizer sees overlaps and unset values that are not there, and
+    # it takes each file of a unity build for a header.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized
+      -Wno-subobject-linkage>
     -ffunction-sections -fdata-sections
     # Whatever the host's flags are: the readers catch their parsers'
     # exceptions, and a class can have RTTI only if its base in LLVM does.
