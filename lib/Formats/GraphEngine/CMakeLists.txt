@@ -6,5 +6,6 @@ target_sources(espalier_formats PRIVATE
   Reader.cpp
   Schema.cpp
   Semantics.cpp
+  Subgraphs.cpp
   Writer.cpp
 )

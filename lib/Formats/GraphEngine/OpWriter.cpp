@@ -3,6 +3,7 @@
 #include "Formats/GraphEngine/Attributes.h"
 #include "Formats/GraphEngine/Descriptors.h"
 #include "Formats/GraphEngine/GraphEngine.h"
+#include "Formats/GraphEngine/Subgraphs.h"
 #include "Support/Format.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -26,15 +27,16 @@ public:
   }
 
 private:
+  void selectInputs(ArrayRef<int64_t> kept);
   Error check() const;
   void writeInputs();
   std::string updateDescriptor(unsigned index) const;
   void updateInputDescriptors();
   Error rebuildInputDescriptors();
-  void renameInputs();
+  void renamePorts(StringRef namesKey, StringRef indicesKey, size_t count);
   Error writeAttributes();
   void writeSubgraphNames(ArrayRef<StringRef> names);
-  void keepOtherFields();
+  void keepOtherFields(bool keepsId);
 
   wire::Writer &out;
   Node node;
@@ -46,6 +48,7 @@ private:
   SmallVector<StringRef> oldInputs;
   SmallVector<StringRef> oldDescriptors;
   bool rewired;
+  bool trimmed = false;
   /// Whether each input is still the port that the old descriptor is about.
   bool keepsPorts;
   std::map<std::string, Attribute, std::less<>> edits;
@@ -66,12 +69,27 @@ OpWriter::OpWriter(wire::Writer &out, Node node)
   if (node.source().empty() && oldDescriptors.size() == inputs.size())
     oldInputs.assign(inputs.begin(), inputs.end());
 
+  if (auto kept = node.attr(keptInputs).asInts())
+    selectInputs(*kept);
+
   rewired = !std::equal(inputs.begin(), inputs.end(), oldInputs.begin(),
                         oldInputs.end());
   bool wasCut = node.is(Trait::NetOutput) && node.graph().isCut() && rewired;
   keepsPorts = inputs.size() == oldInputs.size() && !wasCut;
   for (const NamedAttribute &edit : node.editedAttrs())
-    edits[edit.name] = edit.value;
+    if (edit.name != keptInputs)
+      edits[edit.name] = edit.value;
+}
+
+/// From here on, it is as if the op had been loaded with only these inputs.
+void OpWriter::selectInputs(ArrayRef<int64_t> kept) {
+  for (SmallVector<StringRef> *list : {&oldInputs, &oldDescriptors}) {
+    SmallVector<StringRef> all = std::exchange(*list, {});
+    for (int64_t index : kept)
+      if (uint64_t(index) < all.size())
+        list->push_back(all[size_t(index)]);
+  }
+  trimmed = true;
 }
 
 Error OpWriter::check() const {
@@ -125,8 +143,12 @@ std::string OpWriter::updateDescriptor(unsigned index) const {
 }
 
 void OpWriter::updateInputDescriptors() {
-  for (unsigned index = 0; index < oldDescriptors.size(); ++index)
-    out.bytes(OpDef::inputDesc, updateDescriptor(index));
+  bool renumbers = trimmed && node.is(Trait::NetOutput);
+  for (unsigned index = 0; index < oldDescriptors.size(); ++index) {
+    std::string descriptor = updateDescriptor(index);
+    out.bytes(OpDef::inputDesc,
+              renumbers ? withParentIndex(descriptor, index) : descriptor);
+  }
 }
 
 /// A descriptor follows the tensor that it was about.
@@ -156,22 +178,24 @@ Error OpWriter::rebuildInputDescriptors() {
 }
 
 /// Drops the names of the ports that are gone, and names those that are new.
-void OpWriter::renameInputs() {
-  auto oldNames = node.attr(inputNames).as<AttributeList>();
-  auto oldIndices = node.attr(inputIndices).asInts();
-  if (!oldNames || !oldIndices || oldIndices->size() == inputs.size())
+void OpWriter::renamePorts(StringRef namesKey, StringRef indicesKey,
+                           size_t count) {
+  auto oldNames = node.attr(namesKey).as<AttributeList>();
+  auto oldIndices = node.attr(indicesKey).asInts();
+  if (!oldNames || !oldIndices || oldIndices->size() == count)
     return;
   AttributeList names;
   AttributeList indices;
-  for (size_t index = 0; index < inputs.size(); ++index) {
-    names.emplace_back(formatText("__input{}", index));
+  StringRef side = namesKey == inputNames ? "input" : "output";
+  for (size_t index = 0; index < count; ++index) {
+    names.emplace_back(formatText("__{}{}", side, index));
     indices.emplace_back(index);
   }
   for (auto [name, index] : llvm::zip(*oldNames, *oldIndices))
     if (uint64_t(index) < names.size())
       names[index] = name;
-  edits[inputNames.str()] = std::move(names);
-  edits[inputIndices.str()] = std::move(indices);
+  edits[namesKey.str()] = std::move(names);
+  edits[indicesKey.str()] = std::move(indices);
 }
 
 /// In the order of their names, as GraphEngine prints them.
@@ -219,12 +243,13 @@ void OpWriter::writeSubgraphNames(ArrayRef<StringRef> names) {
     out.bytes(OpDef::subgraphName, name);
 }
 
-void OpWriter::keepOtherFields() {
+void OpWriter::keepOtherFields(bool keepsId) {
   for (wire::Field field : wire::fields(old)) {
     bool isPerInput =
         field.key == OpDef::inputOffsets || field.key == OpDef::isInputConst;
     if (field.key > OpDef::attr && field.key < OpDef::inputDesc &&
-        (keepsPorts || !isPerInput))
+        ((keepsPorts && !trimmed) || !isPerInput) &&
+        (keepsId || field.key != OpDef::id))
       out.raw(field.record);
   }
 }
@@ -235,22 +260,23 @@ Error OpWriter::write(const OpPlacement &placement) {
   out.bytes(OpDef::name, node.name());
   out.bytes(OpDef::type, node.op());
   writeInputs();
-  if (keepsPorts) {
+  if (trimmed || !keepsPorts)
+    renamePorts(inputNames, inputIndices, inputs.size());
+  if (trimmed)
+    renamePorts(outputNames, outputIndices, node.numOutputs());
+  if (keepsPorts)
     updateInputDescriptors();
-  } else {
-    renameInputs();
-    if (Error error = rebuildInputDescriptors())
-      return error;
-  }
+  else if (Error error = rebuildInputDescriptors())
+    return error;
   for (OutDataAnchor value : node.outputs())
     out.bytes(OpDef::outputDesc, descriptorOf(value));
   writeSubgraphNames(placement.subgraphNames);
 
-  keepOtherFields();
-  if (node.source().empty()) {
+  keepOtherFields(!placement.id);
+  if (node.source().empty())
     out.varint(OpDef::hasOutAttr, true);
-    out.varint(OpDef::id, uint64_t(placement.id));
-  }
+  if (placement.id)
+    out.varint(OpDef::id, uint64_t(*placement.id));
   if (placement.index)
     edits["index"] = *placement.index;
   return writeAttributes();

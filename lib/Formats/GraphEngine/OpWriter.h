@@ -12,8 +12,8 @@ namespace espalier::ge {
 
 /// What only the whole graph or model can decide about an op.
 struct OpPlacement {
-  /// For a node that was not loaded.
-  int64_t id = 0;
+  /// For a node that was not loaded as part of its graph.
+  std::optional<int64_t> id;
   /// For an input whose position is to be set.
   std::optional<int64_t> index;
   /// Those of the node's bodies.

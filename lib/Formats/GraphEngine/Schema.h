@@ -41,6 +41,7 @@ struct OpDef {
   static constexpr Key firstNameList = bytesField(23);
   static constexpr Key lastNameList = bytesField(27);
   static constexpr Key inputOffsets = bytesField(28);
+  static constexpr Key outputOffsets = bytesField(29);
   static constexpr Key isInputConst = bytesField(32);
   static constexpr Key inputDesc = bytesField(33);
   static constexpr Key outputDesc = bytesField(34);

@@ -2,6 +2,7 @@
 
 #include "Formats/GraphEngine/Attributes.h"
 #include "Formats/GraphEngine/Descriptors.h"
+#include "Formats/GraphEngine/Subgraphs.h"
 
 #include "espalier/IR/Graph.h"
 
@@ -26,11 +27,20 @@ public:
     return type.element != ElementType::Unknown;
   }
 
-  /// A subgraph is tied to its owner by attributes, not by position.
-  std::optional<CallSite> describeCall(Node) const override {
-    return std::nullopt;
+  std::optional<CallSite> describeCall(Node node) const override {
+    return describeSubgraphs(node);
   }
-  bool canRemoveAnchors(Node) const override { return false; }
+  /// A call marks off what is to be compiled on its own.
+  bool canInline(Node call, const Graph &) const override {
+    return !call.is(Trait::Call);
+  }
+  bool canRemoveAnchors(Node node) const override {
+    return !node.is(Trait::Merge);
+  }
+  void willRemoveAnchors(Node node, ArrayRef<unsigned> inputs,
+                         ArrayRef<unsigned> outputs) const override {
+    renumberSubgraphPorts(node, inputs, outputs);
+  }
 
   Node createInput(Graph &graph, const TensorType &type,
                    StringRef name) const override;

@@ -63,6 +63,15 @@ static llvm::DenseMap<uint32_t, int64_t> numberInputs(const Graph &graph) {
   return positions;
 }
 
+/// Not so for a new node, or one that has come from another graph.
+static bool isLoadedInPlace(Node node) {
+  StringRef whole = node.graph().source();
+  std::less<> before;
+  return !node.source().empty() &&
+         !before(node.source().begin(), whole.begin()) &&
+         before(node.source().begin(), whole.end());
+}
+
 Error ModelWriter::writeOps(const Graph &graph) {
   int64_t lastId = -1;
   for (StringRef op : findAll(graph.source(), GraphDef::op))
@@ -73,7 +82,7 @@ Error ModelWriter::writeOps(const Graph &graph) {
     if (node.is({Trait::Source, Trait::Sink}) || onlyGathersFetches(node))
       continue;
     OpPlacement placement;
-    if (node.source().empty() && lastId < INT64_MAX)
+    if (!isLoadedInPlace(node) && lastId < INT64_MAX)
       placement.id = ++lastId;
     if (auto found = positions.find(node.id().index());
         found != positions.end())
