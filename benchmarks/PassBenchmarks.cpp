@@ -31,6 +31,13 @@ BENCHMARK_CAPTURE(pass, uselessControlOutRemove, "useless-control-out-remove")
     ->Apply(onAllGraphs);
 BENCHMARK_CAPTURE(pass, fixupSourceSink, "fixup-source-sink")
     ->Apply(onAllGraphs);
+BENCHMARK_CAPTURE(pass, bypassForwarding, "bypass-forwarding")
+    ->Apply(onAllGraphs);
+BENCHMARK_CAPTURE(pass, mergeDuplicates, "merge-duplicates")
+    ->Apply(onAllGraphs);
+BENCHMARK_CAPTURE(pass, reduceControlEdges, "reduce-control-edges")
+    ->Apply(onAllGraphs);
+BENCHMARK_CAPTURE(pass, cleanup, "cleanup")->Apply(onAllGraphs);
 BENCHMARK_CAPTURE(pass, defaultPipeline, "default")->Apply(onAllGraphs);
 
 template <typename Analysis>

@@ -36,8 +36,8 @@ static bool isResult(OutDataAnchor value) {
 }
 
 /// An Identity on another device is one transfer that its readers share.
-static bool savesTransfers(OutDataAnchor output, Node producer) {
-  StringRef device = output.node().device();
+static bool savesTransfers(OutDataAnchor output, StringRef device,
+                           Node producer) {
   if (device.empty() || device == producer.device())
     return false;
   if (!output.hasOneUse())
@@ -70,10 +70,11 @@ static bool isNeedless(Node node) {
   for (OutDataAnchor operand : node.operands())
     if (operand && operand.node().refinedTraits().has(Trait::ReferenceOutput))
       return false;
+  StringRef device = node.device();
   return llvm::all_of(node.outputs(), [&](OutDataAnchor output) {
     OutDataAnchor value = node.operand(output.index());
     return !output.hasUses() ||
-           (value && !savesTransfers(output, value.node()) &&
+           (value && !savesTransfers(output, device, value.node()) &&
             !shieldsResult(output, value));
   });
 }

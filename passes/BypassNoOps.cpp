@@ -35,7 +35,7 @@ static bool onlyOrders(Node node) {
 static bool isWorthEmptying(Node node) {
   return !node.is({Trait::NoOp, Trait::Constant}) &&
          llvm::none_of(node.operands(), [](OutDataAnchor operand) {
-           return operand && operand.node().is(Trait::Switch);
+           return operand && operand.node().is(deadOutputs);
          });
 }
 

@@ -75,8 +75,10 @@ Error MergeDuplicatesPass::run(Graph &graph, PassContext &context) {
       return;
     Node survivor = distinct.findOrInsert(node);
     if (survivor && canMoveControlOutputs(node) &&
-        context.rewrite(node, "it computes the same as another node"))
+        context.rewrite(node, "it computes the same as another node")) {
+      distinct.willGainSuccessors(survivor);
       mergeInto(survivor, node);
+    }
   });
   merged += before - graph.numNodes();
   return Error::success();

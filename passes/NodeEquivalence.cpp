@@ -156,15 +156,22 @@ static bool haveSameOutputs(Node a, Node b) {
   return true;
 }
 
-static bool areEqual(Node a, const Candidate &candidate) {
+/// All but the value of a constant.
+static bool areAlike(Node a, const Candidate &candidate) {
   Node b = candidate.node;
   // A format may have several ops for a constant, such as its initializers.
   bool alike =
       a.opId() == b.opId() || (candidate.value && a.is(Trait::Constant) &&
                                a.graph().semantics().namesValues());
   return alike && haveSameInputs(a, b) && haveSameOutputs(a, b) &&
-         (!candidate.value || a.constantValue() == candidate.value) &&
          a.hasSettingsOf(b);
+}
+
+bool DistinctNodes::hasValue(Node member, const Tensor &value) {
+  auto [entry, isNew] = values.try_emplace(member.id().index());
+  if (isNew)
+    entry->second = member.constantValue();
+  return entry->second == value;
 }
 
 DistinctNodes::EntryId DistinctNodes::insert(uint64_t hash, Node node) {
@@ -176,7 +183,45 @@ DistinctNodes::EntryId DistinctNodes::insert(uint64_t hash, Node node) {
   return existing;
 }
 
+/// Null unless exactly one node waits for `node`.
+static Node onlyWaiterOf(Node node) {
+  OutControlAnchor waiters = node.outControl();
+  return !waiters.empty() && std::next(waiters.begin()) == waiters.end()
+             ? *waiters.begin()
+             : Node();
+}
+
+static bool isLoner(Node node) {
+  return llvm::any_of(node.operands(),
+                      [](OutDataAnchor operand) {
+                        return operand && operand.hasOneUse();
+                      }) ||
+         llvm::any_of(node.inControl(), [](Node predecessor) {
+           return bool(onlyWaiterOf(predecessor));
+         });
+}
+
 Node DistinctNodes::findOrInsert(Node node) {
+  if (!isLoner(node))
+    return lookUp(node);
+  loners.insert(node);
+  return {};
+}
+
+void DistinctNodes::willGainSuccessors(Node node) {
+  auto enrol = [&](Node successor) {
+    if (!successor || !loners.contains(successor))
+      return;
+    loners.erase(successor);
+    lookUp(successor);
+  };
+  for (OutDataAnchor output : node.outputs())
+    if (output.hasOneUse())
+      enrol((*output.uses().begin()).node());
+  enrol(onlyWaiterOf(node));
+}
+
+Node DistinctNodes::lookUp(Node node) {
   Candidate candidate(node);
   if (node.is(Trait::Constant) && !candidate.value)
     return {};
@@ -188,7 +233,8 @@ Node DistinctNodes::findOrInsert(Node node) {
       return {};
     Node member = node.graph().node(entries[entry].node);
     if ((known > Outline || !candidate.isWeight()) &&
-        areEqual(member, candidate))
+        areAlike(member, candidate) &&
+        (!candidate.value || hasValue(member, *candidate.value)))
       return member;
     if (known == finest)
       return {};

@@ -4,8 +4,11 @@
 #ifndef ESPALIER_PASSES_NODEEQUIVALENCE_H
 #define ESPALIER_PASSES_NODEEQUIVALENCE_H
 
-#include "espalier/IR/Graph.h"
+#include "espalier/IR/NodeSet.h"
+#include "espalier/IR/Tensor.h"
 #include "espalier/Support/HashIndex.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 namespace espalier {
 
@@ -19,6 +22,9 @@ public:
   /// null. The inputs of members must not change.
   Node findOrInsert(Node node);
 
+  /// Must come before the readers and waiters of another node move to `node`.
+  void willGainSuccessors(Node node);
+
 private:
   struct Entry {
     uint64_t hash;
@@ -28,11 +34,18 @@ private:
   };
   using EntryId = Id<Entry>;
 
+  Node lookUp(Node node);
+  bool hasValue(Node member, const Tensor &value);
   /// The entry that was there already, if any.
   EntryId insert(uint64_t hash, Node node);
 
   DenseArray<EntryId, Entry> entries;
   HashIndex<EntryId> index;
+  /// The members that are not in the index, since they have an input to
+  /// themselves and so equal no other node. In most graphs, most are.
+  NodeSet loners;
+  /// The constants that have been compared in full, decoded.
+  llvm::DenseMap<uint32_t, std::optional<Tensor>> values;
 };
 
 } // namespace espalier

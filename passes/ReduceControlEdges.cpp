@@ -30,6 +30,9 @@ private:
 
   /// Returns whether the search may go on.
   bool reach(Node node, Node from, bool implied);
+  bool reachOperand(OutDataAnchor operand, Node from) {
+    return reach(operand.node(), from, !runsGraphs(operand.node()));
+  }
   bool expand(Node node);
 
   const TopologicalOrder &order;
@@ -69,7 +72,7 @@ bool ImpliedSearch::reach(Node node, Node from, bool implied) {
 
 bool ImpliedSearch::expand(Node node) {
   for (OutDataAnchor operand : node.operands())
-    if (operand && !reach(operand.node(), node, true))
+    if (operand && !reachOperand(operand, node))
       return false;
   for (Node predecessor : node.inControl())
     if (!reach(predecessor, node, true))
@@ -88,10 +91,10 @@ void ImpliedSearch::searchFrom(Node node) {
 
   queue.clear();
   // A Merge waits for just one of its data inputs, an input perhaps for none.
-  if (!node.is({Trait::Merge, Trait::Input}))
+  if (!node.is({Trait::Merge, Trait::Input}) && !runsGraphs(node))
     for (OutDataAnchor operand : node.operands())
       if (operand)
-        reach(operand.node(), node, true);
+        reachOperand(operand, node);
   for (Node predecessor : node.inControl())
     reach(predecessor, node, false);
   for (size_t next = 0; next < queue.size(); ++next)

@@ -107,12 +107,27 @@ Error DecisionFinder::run() {
   return Error::success();
 }
 
-/// A dead node still makes its inputs run. Adds to `mustLive` the dead nodes
-/// without which an effect would be lost, and returns whether there were any.
-static bool spareEffects(Graph &graph, const NodeSet &dead, NodeSet &mustLive) {
+namespace {
+
+/// What must stay as it is, since an effect would not run without it.
+struct Spared {
+  NodeSet nodes;
+  NodeSet switches;
+};
+
+} // namespace
+
+/// A dead node still makes its inputs run, and so does a dead edge into a
+/// Merge. Spares those that an effect hangs on, and returns whether there were
+/// any.
+static bool spareEffects(Graph &graph, const Deadness &deadness,
+                         Spared &spared) {
+  const NodeSet &dead = deadness.deadNodes();
   NodeSet staying = dead;
-  markDependencies(graph.netOutputs(), staying);
-  markDependencies(graph.pinnedNodes(), staying);
+  for (const auto &roots : {graph.netOutputs(), graph.pinnedNodes()})
+    walkBackwards(
+        roots, staying, [](Node) { return true; },
+        [&](OutDataAnchor value) { return !deadness.isDead(value); });
   SmallVector<Node> orphans;
   for (Node node : graph.nodes())
     if (!staying.contains(node) && hasEffect(node))
@@ -120,13 +135,17 @@ static bool spareEffects(Graph &graph, const NodeSet &dead, NodeSet &mustLive) {
 
   bool found = false;
   NodeSet seen(graph);
-  while (!orphans.empty())
-    orphans.pop_back_val().forEachSuccessor([&](Node next) {
+  while (!orphans.empty()) {
+    Node node = orphans.pop_back_val();
+    node.forEachSuccessor([&](Node next) {
       if (dead.contains(next))
-        found |= mustLive.insert(next);
-      else if (!staying.contains(next) && seen.insert(next))
+        found |= spared.nodes.insert(next);
+      else if (staying.contains(next))
+        found |= spared.switches.insert(node);
+      else if (seen.insert(next))
         orphans.push_back(next);
     });
+  }
   return found;
 }
 
@@ -184,15 +203,17 @@ Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
   if (finder.decisions.empty())
     return Error::success();
 
-  NodeSet mustLive(graph);
+  Spared spared;
+  auto isSpared = [&](Node node) { return spared.switches.contains(node); };
   constexpr unsigned mostAttempts = 8;
   for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
-    Deadness deadness(graph, mustLive);
+    Deadness deadness(graph, spared.nodes);
     SmallVector<const Decision *> holding;
     for (const Decision &decision : finder.decisions)
-      if (deadness.assume(decision))
+      if (llvm::none_of(decision.switches, isSpared) &&
+          deadness.assume(decision))
         holding.push_back(&decision);
-    if (spareEffects(graph, deadness.deadNodes(), mustLive))
+    if (spareEffects(graph, deadness, spared))
       continue;
     if (!context.rewrite({}, "its branch is never taken"))
       break;

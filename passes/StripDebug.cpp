@@ -150,9 +150,7 @@ bool Stripper::strip(Node node, SmallVector<Node> waits,
                      ArrayRef<OutDataAnchor> reads) {
   Graph &graph = node.graph();
   bool forwards = node.hasUses();
-  // In a function, each effect is a root of its own, and this one is to go.
-  if (!graph.isMain())
-    node.unpin(Pin::Root);
+  node.unpin(Pin::Effect);
   if (forwards && !node.operand(0))
     return false;
   Draft draft(graph);
@@ -228,7 +226,7 @@ void Stripper::visit(Node node) {
     if (context.rewrite(node, "it only serves debugging"))
       numStripped += stripOp(node);
   } else if (node.is(Trait::Merge) ? !traces.empty() : runsOnlyDebugOps(node)) {
-    if (!(node.isPinned() && node.graph().isMain()) &&
+    if (!node.isKnownByName() &&
         context.rewrite(node, "it only guards debug ops") && shedReaders(node))
       numGuards += node.is(Trait::Merge) ? stripGuard(node) : stripOp(node);
   }

@@ -121,9 +121,8 @@ void Trimmer::seed(Part &part) {
 
 bool Trimmer::mustKeepResult(unsigned lane, ArrayRef<Effects> effects) const {
   for (Node caller : callers) {
-    // A pinned node's outputs may be known by their numbers.
-    if (caller.isPinned() && caller.graph().isMain() &&
-        !caller.graph().semantics().namesValues())
+    // Its outputs may be known by their numbers.
+    if (caller.isKnownByName() && !caller.graph().semantics().namesValues())
       return true;
     if (lane < caller.numOutputs() && caller.output(lane).hasUses())
       return true;
@@ -146,7 +145,7 @@ static bool needsWaiting(OutDataAnchor operand) {
 bool Trimmer::mustKeepOperand(unsigned lane) const {
   return llvm::any_of(callers, [&](Node caller) {
     OutDataAnchor operand = caller.operand(site.firstInput + lane);
-    return needsWaiting(operand) && (operand.node().is(Trait::Switch) ||
+    return needsWaiting(operand) && (operand.node().is(deadOutputs) ||
                                      caller.is(Trait::NoControlInputs));
   });
 }
@@ -247,8 +246,8 @@ static std::optional<CallSite> findSharedSite(ArrayRef<Node> callers,
     shared = std::move(site);
   }
   auto isOurs = [&](const Graph *callee) {
-    return !callee || (calls.isPrivateTo(*callee, callers) &&
-                       !(callee->isFunction() && calls.mayRecurse(*callee)));
+    return !callee ||
+           (calls.isPrivateTo(*callee, callers) && !calls.mayRecurse(*callee));
   };
   if (!shared || !llvm::all_of(shared->callees, isOurs) ||
       !isOurs(shared->condition))
@@ -265,6 +264,9 @@ Error TrimBodiesPass::run(Graph &mainGraph, PassContext &context) {
   llvm::DenseSet<const Graph *> visited = {nullptr};
   for (Graph *graph : calls.liveGraphs()) {
     visited.insert(graph);
+    // In a recursion that order fails, and a caller may be gone by now.
+    if (calls.mayRecurse(*graph))
+      continue;
     Node owner = graph->owner();
     ArrayRef<Node> callers =
         owner ? ArrayRef<Node>(owner) : calls.referencesTo(*graph);

@@ -22,7 +22,7 @@ static bool hasSignature(const Graph *callee, size_t arguments,
 }
 
 std::optional<CallSite> espalier::findCallSite(Node node) {
-  if (!node.refinedTraits().has({Trait::If, Trait::Loop, Trait::Call}))
+  if (!node.refinedTraits().has(structuredControl))
     return std::nullopt;
   std::optional<CallSite> site = node.graph().semantics().describeCall(node);
   unsigned numInputs = node.numInputs() - node.numCaptures();

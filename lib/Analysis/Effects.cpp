@@ -2,13 +2,16 @@
 
 using namespace espalier;
 
-static constexpr OpTraits runsGraphs = {Trait::If, Trait::Loop, Trait::Call};
 static constexpr OpTraits boundaries = {Trait::Input, Trait::NetOutput,
                                         Trait::Implicit};
 
+bool espalier::runsGraphs(Node node) {
+  return node.hasBodies() || node.refinedTraits().has(structuredControl);
+}
+
 bool espalier::isPure(Node node) {
   OpTraits traits = node.refinedTraits();
-  return traits.has(Trait::Pure) && !traits.has(runsGraphs) &&
+  return traits.has(Trait::Pure) && !traits.has(structuredControl) &&
          !node.hasBodies();
 }
 
@@ -19,11 +22,9 @@ bool espalier::hasEffect(Node node) {
 }
 
 bool espalier::isStrict(Node node) {
-  // A runtime may inline a call, and then starts it before all inputs are in.
-  constexpr OpTraits lax =
-      runsGraphs | OpTraits{Trait::Merge, Trait::Enter, Trait::Exit,
+  constexpr OpTraits lax = {Trait::Merge, Trait::Enter, Trait::Exit,
                             Trait::NextIteration, Trait::ControlTrigger};
-  if (node.mayBeFed() || node.refinedTraits().has(lax) || node.hasBodies())
+  if (node.mayBeFed() || node.is(lax) || runsGraphs(node))
     return false;
   return !node.is(Trait::Constant) || node.graph().semantics().constantsWait();
 }
@@ -55,7 +56,9 @@ Effects::Effects(const Graph &graph) {
   SmallVector<Node> effects;
   SmallVector<Node> impure;
   for (Node node : graph.nodes()) {
-    if (node.is(boundaries) || (isPure(node) && !node.is(dataflowControl)))
+    bool isStateless = isPure(node) || (node.is(structuredControl) &&
+                                        node.is(Trait::Droppable));
+    if (node.is(boundaries) || (isStateless && !node.is(dataflowControl)))
       continue;
     impure.push_back(node);
     if (hasEffect(node) && !node.isPinned() && !awaited.contains(node))

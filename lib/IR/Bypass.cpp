@@ -44,20 +44,23 @@ OutDataAnchor BypassPlan::replacementOf(OutDataAnchor output) const {
 Refusal BypassPlan::keepOrder(Node successor, OutDataAnchor reads) {
   size_t planned = newControls.size();
   auto waitFor = [&](Node predecessor) {
-    if (predecessor != reads.node() && predecessor != successor &&
-        predecessor != node)
+    if (predecessor != successor && predecessor != node)
       newControls.emplace_back(predecessor, successor);
   };
 
   for (OutDataAnchor operand : node.operands()) {
     if (!operand || operand == reads || isAlwaysReady(operand.node()))
       continue;
-    if (operand.node().is(Trait::Switch))
+    if (operand.node().is(deadOutputs))
       return Refusal::WouldLoseBranch;
-    waitFor(operand.node());
+    if (operand.node() != reads.node())
+      waitFor(operand.node());
   }
+  // A call may give a result before it has had all of its effects.
   for (Node predecessor : node.inControl())
-    waitFor(predecessor);
+    if (predecessor != reads.node() ||
+        predecessor.refinedTraits().has(structuredControl))
+      waitFor(predecessor);
 
   if (newControls.size() == planned)
     return Refusal::None;

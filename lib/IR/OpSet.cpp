@@ -154,6 +154,8 @@ bool OpSemantics::canInline(Node call, const Graph &callee) const {
   return callee.opSet().version() == call.graph().opSet().version();
 }
 
+void OpSemantics::adaptInlined(Node, Node, const Graph &) const {}
+
 bool OpSemantics::canRemoveAnchors(Node) const { return true; }
 
 void OpSemantics::willRemoveAnchors(Node, ArrayRef<unsigned>,

@@ -48,7 +48,8 @@ void InterfaceSnapshot::recordInputsAndOutputs(const Graph &top) {
 void InterfaceSnapshot::recordPins(const Graph &graph) {
   std::map<std::string, Pins> &byName = pins[graph.serial()];
   for (Node node : graph.pinnedNodes())
-    byName[outerName(node)].add(node.pins());
+    if (node.isKnownByName())
+      byName[outerName(node)].add(node.pins());
 }
 
 Error InterfaceSnapshot::checkInputs(ArrayRef<Input> later) const {

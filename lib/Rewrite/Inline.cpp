@@ -2,6 +2,7 @@
 
 #include "espalier/Analysis/Calls.h"
 #include "espalier/Analysis/Effects.h"
+#include "espalier/Analysis/Reachability.h"
 #include "espalier/Rewrite/Ordering.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,7 +32,7 @@ Inliner::Inliner(Node call, const CallSite &site, const Graph *callee,
     : call(call), site(site), callee(callee), effects(effects) {
   if (!call.graph().semantics().hasControlEdges())
     return;
-  gated = call.graph().contains(dataflowControl) ||
+  gated = call.graph().contains(dataflowControl | Trait::Receives) ||
           llvm::any_of(call.operands(),
                        [](OutDataAnchor operand) {
                          return operand && operand.node().refinedTraits().has(
@@ -44,8 +45,7 @@ Inliner::Inliner(Node call, const CallSite &site, const Graph *callee,
 
 bool Inliner::isPossible() const {
   const OpSemantics &semantics = call.graph().semantics();
-  // Outside a function, a pin stands for a name that must stay.
-  if (call.isPinned() && call.graph().isMain() &&
+  if (call.isKnownByName() &&
       !(semantics.namesValues() && call.pins() == Pin::Fetch && call.hasUses()))
     return false;
   if (callee && (callee->contains(dataflowControl) ||
@@ -89,9 +89,22 @@ OutDataAnchor Inliner::passLane(unsigned lane) const {
   return held;
 }
 
+Node Inliner::copyNode(Node node) const {
+  Graph &graph = call.graph();
+  bool scoped = !call.name().empty() && !node.name().empty();
+  Node copy = graph.addCopyOf(
+      node, scoped ? (call.name() + "/" + node.name()).str() : "");
+  if (copy.device().empty())
+    copy.setDevice(call.device());
+  graph.semantics().adaptInlined(copy, call, *callee);
+  // What kept the call in its function now keeps each of its effects.
+  if (call.pins().has(Pin::Effect) && hasEffect(copy))
+    copy.pin(Pin::Effect);
+  return copy;
+}
+
 SmallVector<OutDataAnchor>
 Inliner::copyCallee(SmallVectorImpl<Node> &awaited) const {
-  Graph &graph = call.graph();
   NodeMap<OutDataAnchor> standIns(*callee);
   unsigned lane = 0;
   for (Node argument : callee->inputs())
@@ -99,36 +112,39 @@ Inliner::copyCallee(SmallVectorImpl<Node> &awaited) const {
   for (Node capture : callee->captures())
     standIns[capture] =
         passLane(capture.capturedInput().index() - site.firstInput);
-  for (Node node : callee->nodes()) {
+
+  NodeSet live(*callee);
+  markDependencies(resultsOf(*callee), live);
+  markDependencies(callee->pinnedNodes(), live);
+  SmallVector<Node> originals;
+  live.forEach(*callee, [&](Node node) {
     if (isBoundary(node))
-      continue;
-    bool scoped = !call.name().empty() && !node.name().empty();
-    Node copy = graph.addCopyOf(
-        node, scoped ? (call.name() + "/" + node.name()).str() : "");
-    if (copy.device().empty())
-      copy.setDevice(call.device());
-    standIns[node] = copy;
-  }
+      return;
+    originals.push_back(node);
+    standIns[node] = copyNode(node);
+  });
 
   auto translate = [&](OutDataAnchor value) {
     if (!value || isBoundary(value.node()))
       return value ? standIns[value.node()] : value;
     return standIns[value.node()].node().output(value.index());
   };
-  for (Node node : callee->nodes()) {
-    if (isBoundary(node))
-      continue;
+  for (Node node : originals) {
     Node copy = standIns[node].node();
     for (InDataAnchor input : node.inputs())
       copy.input(input.index()).connect(translate(input.source()));
     for (Node predecessor : node.inControl())
-      if (!isBoundary(predecessor))
-        copy.inControl().add(standIns[predecessor].node());
-    if (entry && !copy.operand(0) && copy.inControl().empty())
+      if (Node standIn = standIns[predecessor].node())
+        copy.inControl().add(standIn);
+    if (entry &&
+        (runsGraphs(copy) || (!copy.operand(0) && copy.inControl().empty())))
       copy.inControl().add(entry);
-    if (node.isPinned() || resultsOf(*callee).inControl().contains(node))
+    if (node.isPinned())
       awaited.push_back(copy);
   }
+  for (Node node : resultsOf(*callee).inControl())
+    if (!isBoundary(node))
+      awaited.push_back(standIns[node].node());
 
   SmallVector<OutDataAnchor> results;
   for (OutDataAnchor result : resultsOf(*callee).operands()) {
@@ -139,12 +155,34 @@ Inliner::copyCallee(SmallVectorImpl<Node> &awaited) const {
   return results;
 }
 
+llvm::BitVector Inliner::findImpliedInputs() const {
+  llvm::BitVector implied(call.numInputs());
+  SmallVector<OutDataAnchor, 1> used;
+  llvm::copy_if(call.outputs(), std::back_inserter(used),
+                [](OutDataAnchor output) { return output.hasUses(); });
+  if (gated || !callee || used.size() != 1 || !call.outControl().empty() ||
+      call.isPinned())
+    return implied;
+  NodeSet needed(*callee);
+  walkBackwards(resultsOf(*callee).operand(used.front().index()).node(), needed,
+                isStrict, [](OutDataAnchor) { return true; });
+  unsigned index = site.firstInput;
+  for (Node argument : callee->inputs())
+    implied[index++] = needed.contains(argument);
+  return implied;
+}
+
 void Inliner::apply() {
   SmallVector<Node> awaited(call.inControl().begin(), call.inControl().end());
-  for (OutDataAnchor operand : call.operands())
-    if (operand && (gated ? !effects.isInert(operand.node())
-                          : effects.carriesEffect(operand.node())))
+  llvm::BitVector implied = findImpliedInputs();
+  for (InDataAnchor input : call.inputs())
+    if (OutDataAnchor operand = input.source();
+        operand && !implied[input.index()] && !effects.isInert(operand.node()))
       awaited.push_back(controlAnchorFor(operand));
+  bool keepsEffects =
+      call.pins().has(Pin::Effect) && llvm::any_of(awaited, [&](Node node) {
+        return effects.carriesEffect(node);
+      });
   if (gated) {
     entry = addGate("/start", awaited);
     awaited.assign(entry ? 1 : 0, entry);
@@ -174,8 +212,8 @@ void Inliner::apply() {
   }
   if (exit) {
     copyControlOutputs(call, exit);
-    if (call.pins().has(Pin::Root))
-      exit.pin();
+    if (keepsEffects)
+      exit.pin(Pin::Effect);
   }
   call.unpin(call.pins());
   call.erase();

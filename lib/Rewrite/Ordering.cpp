@@ -13,12 +13,12 @@ bool espalier::canMakeIdentity(OutDataAnchor value) {
 }
 
 bool espalier::canAnchorOn(OutDataAnchor value) {
-  return !value.node().is(Trait::Switch) || canMakeIdentity(value);
+  return !value.node().is(deadOutputs) || canMakeIdentity(value);
 }
 
 Node espalier::controlAnchorFor(OutDataAnchor value) {
   Node producer = value.node();
-  if (!producer.is(Trait::Switch))
+  if (!producer.is(deadOutputs))
     return producer;
   Node pivot = producer.graph().semantics().createIdentity(
       value, (producer.name() + "/pivot").str());

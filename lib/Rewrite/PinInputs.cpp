@@ -25,11 +25,12 @@ static Expected<std::string> spellTensor(StringRef value,
   bool isList = !isText && value.consume_front("[") && value.consume_back("]");
   auto count = int64_t(value.trim().empty() ? 0 : value.count(',') + 1);
   Shape shape = isList ? Shape(count) : Shape::scalar();
+  if (!isList && !isText && count > 1)
+    return makeError("a list needs brackets");
   if (type.shape.numElements() &&
       (!isList || type.shape.numElements() == count))
     shape = type.shape;
-  else if (!isList && !isText && count > 1)
-    return makeError("a list needs brackets");
+
   std::string items = isText ? toString(Attribute(value))
                       : type.element == ElementType::Bool ? value.lower()
                                                           : value.str();

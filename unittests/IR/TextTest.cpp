@@ -165,27 +165,27 @@ TEST_F(TextTest, PointsAtAMistake) {
 using Mistakes = std::initializer_list<std::pair<StringRef, StringRef>>;
 
 TEST_F(TextTest, ExplainsBadStatements) {
-  for (auto [text, message] :
-       Mistakes{{"x Data()", "expected '='"},
-                {"x = Data", "expected '('"},
-                {"x = ()", "expected an op"},
-                {"}", "expected the name of a node"},
-                {"x = Neg(y)", "no node has that name"},
-                {"x = A() x = B()", "two nodes are named 'x'"},
-                {"x = A(x:-1)", "expected an integer from 0"},
-                {"x = A(x:1) -> 1", "which has 1 output"},
-                {"x = A() pin up", "expected 'root', 'feed' or 'fetch'"},
-                {"x = A() on cpu", "expected a string"},
-                {"x = A() {k = 1, k = 1}", "attribute 'k' is given twice"},
-                {"x = capture y", "only a body can capture"},
-                {"x = If() body b {", "expected '}'"},
-                {"x = If() body b { y = A(x) }", "in body 'b' of 'x' (If)"},
-                {"%0 = A()", "need names"},
-                {"opset values 1 x = A() x = B()", "have the same name"},
-                {"opset unheard 1", "unknown op set 'unheard'"},
-                {"x = A() opset values 1", "must come before the nodes"},
-                {"function f {} function f {}", "two functions are named 'f'"},
-                {"function f { function g {} }", "belong at the top level"}})
+  for (auto [text, message] : Mistakes{
+           {"x Data()", "expected '='"},
+           {"x = Data", "expected '('"},
+           {"x = ()", "expected an op"},
+           {"}", "expected the name of a node"},
+           {"x = Neg(y)", "no node has that name"},
+           {"x = A() x = B()", "two nodes are named 'x'"},
+           {"x = A(x:-1)", "expected an integer from 0"},
+           {"x = A(x:1) -> 1", "which has 1 output"},
+           {"x = A() pin up", "expected 'root', 'feed', 'fetch' or 'effect'"},
+           {"x = A() on cpu", "expected a string"},
+           {"x = A() {k = 1, k = 1}", "attribute 'k' is given twice"},
+           {"x = capture y", "only a body can capture"},
+           {"x = If() body b {", "expected '}'"},
+           {"x = If() body b { y = A(x) }", "in body 'b' of 'x' (If)"},
+           {"%0 = A()", "need names"},
+           {"opset values 1 x = A() x = B()", "have the same name"},
+           {"opset unheard 1", "unknown op set 'unheard'"},
+           {"x = A() opset values 1", "must come before the nodes"},
+           {"function f {} function f {}", "two functions are named 'f'"},
+           {"function f { function g {} }", "belong at the top level"}})
     EXPECT_TRUE(failsWith(parseError(text), {message})) << text.str();
 }
 

@@ -9,6 +9,10 @@
 
 namespace espalier {
 
+/// Whether `node` runs bodies or functions. A runtime may inline these: it then
+/// starts before all data inputs are in, and gives results before it is done.
+bool runsGraphs(Node node);
+
 /// Whether `node` is a function of its inputs alone, and runs no other graph.
 bool isPure(Node node);
 

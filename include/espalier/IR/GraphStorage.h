@@ -35,6 +35,9 @@ enum class Pin : uint8_t {
   Feed,
   /// The user fetches one of its outputs, or it is a target.
   Fetch,
+  /// It must run whenever its function does. Nothing knows it by name, so a
+  /// pass may unpin it if it keeps the effect in another way.
+  Effect,
 };
 using Pins = Flags<Pin>;
 

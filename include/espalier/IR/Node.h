@@ -75,6 +75,10 @@ public:
 
   Pins pins() const { return record().pins; }
   bool isPinned() const { return !pins().empty(); }
+  /// Whether something outside the graph knows it by its name.
+  bool isKnownByName() const {
+    return pins().has({Pin::Root, Pin::Feed, Pin::Fetch});
+  }
   /// Whether a caller may supply its value, so that nothing can be concluded
   /// from what it would compute.
   bool mayBeFed() const {

@@ -108,6 +108,9 @@ public:
 
   /// Whether the nodes of `callee` mean the same if they replace `call`.
   virtual bool canInline(Node call, const Graph &callee) const;
+  /// Fits `copy`, a node of `callee` that now stands beside `call`, to its
+  /// place.
+  virtual void adaptInlined(Node copy, Node call, const Graph &callee) const;
 
   /// Whether a Merge or a call site may lose inputs and outputs.
   virtual bool canRemoveAnchors(Node node) const;

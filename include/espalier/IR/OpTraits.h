@@ -27,7 +27,8 @@ enum class Trait : uint8_t {
   /// the bodies and functions that a node runs.
   Pure,
   /// Not pure, but nothing is lost if it does not run: it only reads state,
-  /// names a resource or draws a random number.
+  /// names a resource or draws a random number. A call that is droppable uses
+  /// no state at all.
   Droppable,
   /// Only checks or shows values. Its output, if it has one, is its input 0.
   Debug,
@@ -58,6 +59,8 @@ enum class Trait : uint8_t {
   NextIteration,
   /// Runs even when its control inputs are dead.
   ControlTrigger,
+  /// Gets its value from another graph, and runs even if that value is dead.
+  Receives,
 
   /// Structured control flow, through bodies or functions.
   If,
@@ -78,6 +81,14 @@ using OpTraits = Flags<Trait, uint64_t>;
 inline constexpr OpTraits dataflowControl = {
     Trait::Switch, Trait::Merge,         Trait::Enter,
     Trait::Exit,   Trait::NextIteration, Trait::ControlTrigger};
+
+/// The ops whose output may be dead while they are not, so that waiting for one
+/// says less than reading it.
+inline constexpr OpTraits deadOutputs = {Trait::Switch, Trait::Receives};
+
+/// The ops that run bodies or functions.
+inline constexpr OpTraits structuredControl = {Trait::If, Trait::Loop,
+                                               Trait::Call};
 
 /// The ops that an executor cannot run in an order and with shapes that it has
 /// fixed beforehand.

@@ -6,6 +6,8 @@
 
 #include "espalier/IR/Graph.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace espalier {
 
 class Effects;
@@ -32,7 +34,11 @@ public:
 
 private:
   Node addGate(StringRef suffix, ArrayRef<Node> predecessors) const;
+  /// The inputs that all which follows the call will still come after, since
+  /// the one result that is read depends on them.
+  llvm::BitVector findImpliedInputs() const;
   OutDataAnchor passLane(unsigned lane) const;
+  Node copyNode(Node node) const;
   /// Adds to `awaited` what has to finish with the call.
   SmallVector<OutDataAnchor> copyCallee(SmallVectorImpl<Node> &awaited) const;
 

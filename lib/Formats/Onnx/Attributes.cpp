@@ -96,9 +96,8 @@ static AttributeType decodeValues(const Field &field, AttributeList &values,
   }
 }
 
-/// The result does not exist() if it would not be exact.
-static Attribute decodeExactly(StringRef attribute,
-                               const PayloadIndex &external) {
+Attribute onnx::decodeExactly(StringRef attribute,
+                              const PayloadIndex &external) {
   auto declared = uint64_t(wire::findInt(attribute, AttributeProto::type));
   if (declared > uint64_t(AttributeType::Tensors))
     return {};

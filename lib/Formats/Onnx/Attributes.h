@@ -28,6 +28,9 @@ bool holdsGraphs(StringRef attribute);
 /// The tensor of an initializer or a Constant, if the node holds it encoded.
 std::optional<EncodedTensor> encodedValueOf(Node constant);
 
+/// The result does not exist() if it would not be exact.
+Attribute decodeExactly(StringRef attribute, const PayloadIndex &external);
+
 /// Writes an attribute of a node. Returns false, having written part of it, if
 /// ONNX cannot express the value. The comments in `replaced`, the attribute as
 /// it was loaded, carry over.

@@ -1,5 +1,6 @@
 target_sources(espalier_formats PRIVATE
   Attributes.cpp
+  Binding.cpp
   ExternalData.cpp
   GraphPlan.cpp
   GraphReader.cpp

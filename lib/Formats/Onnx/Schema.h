@@ -109,6 +109,7 @@ struct AttributeProto {
   static constexpr Key graphs = bytesField(11);
   static constexpr Key docString = bytesField(13);
   static constexpr Key type = varintField(20);
+  static constexpr Key reference = bytesField(21);
   static constexpr Key sparseTensor = bytesField(22);
   static constexpr Key sparseTensors = bytesField(23);
 };

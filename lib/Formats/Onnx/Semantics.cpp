@@ -1,6 +1,7 @@
 #include "Formats/Onnx/Semantics.h"
 
 #include "Formats/Onnx/Attributes.h"
+#include "Formats/Onnx/Binding.h"
 #include "Formats/Onnx/Types.h"
 
 #include "espalier/IR/Conditions.h"
@@ -45,6 +46,10 @@ public:
 
   std::optional<CallSite> describeCall(Node node) const override;
   bool canInline(Node call, const Graph &callee) const override;
+  void adaptInlined(Node copy, Node call, const Graph &callee) const override {
+    if (callee.isFunction())
+      bindAttributes(copy, call, callee);
+  }
 
 private:
   int64_t version;
@@ -100,15 +105,6 @@ std::optional<CallSite> Semantics::describeCall(Node node) const {
   return site;
 }
 
-/// Whether `node` takes an attribute from the call of its function.
-static bool refersToCall(Node node) {
-  if (node.is(Trait::Implicit))
-    return false;
-  return llvm::any_of(node.attrs(), [](const NamedAttribute &attribute) {
-    return attribute.value.getIf<OpaqueValue>() != nullptr;
-  });
-}
-
 bool Semantics::canInline(Node call, const Graph &callee) const {
   if (!callee.isFunction())
     return true;
@@ -117,7 +113,7 @@ bool Semantics::canInline(Node call, const Graph &callee) const {
   // The caller may import other versions of other domains, or none.
   for (const Graph *graph : callee.allGraphs())
     for (Node node : graph->nodes())
-      if (refersToCall(node) ||
+      if (!canBindAttributes(node, call, callee) ||
           (node.op().contains("::") &&
            node.op().split("::").first != call.op().split("::").first))
         return false;

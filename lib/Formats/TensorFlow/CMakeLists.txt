@@ -1,12 +1,13 @@
 target_sources(espalier_formats PRIVATE
   Attributes.cpp
+  Calls.cpp
   FunctionReader.cpp
   FunctionWriter.cpp
-  Calls.cpp
   GraphDef.cpp
   GraphDefSchema.cpp
-  Library.cpp
   GraphDefText.cpp
+  Library.cpp
+  ListCache.cpp
   NodeDefReader.cpp
   NodeDefWriter.cpp
   OpTable.cpp

@@ -3,6 +3,7 @@
 /// their inputs and outputs.
 
 #include "Formats/TensorFlow/Attributes.h"
+#include "Formats/TensorFlow/NodeDefs.h"
 #include "Formats/TensorFlow/Semantics.h"
 
 #include "espalier/IR/Graph.h"
@@ -53,11 +54,23 @@ bool Semantics::canInline(Node call, const Graph &callee) const {
     return attribute.value.getIf<OpaqueValue>() != nullptr;
   };
   return llvm::none_of(callee.nodes(), [&](Node node) {
+    // A Placeholder would become an input of the caller.
+    if (node.is(Trait::Input))
+      return !node.is(Trait::Implicit);
     // An opaque value may be a placeholder for an attribute of the call, and a
     // resource may be known by the name of the node that creates it.
     return llvm::any_of(node.attrs(), isOpaque) ||
-           node.attr("shared_name").exists();
+           node.attr("shared_name").exists() ||
+           (call.graph().isMain() &&
+            llvm::any_of(node.outputs(), [](OutDataAnchor value) {
+              return value.hasUses() && !hasKnownPosition(value);
+            }));
   });
+}
+
+/// A colocation names nodes of the function, which mean others, or none, here.
+void Semantics::adaptInlined(Node copy, Node, const Graph &) const {
+  copy.removeAttr(colocationAttribute);
 }
 
 bool Semantics::canRemoveAnchors(Node node) const {
@@ -70,10 +83,11 @@ static void removeItems(Node node, StringRef name, ArrayRef<unsigned> indices,
   std::optional<AttributeList> list = node.attr(name).as<AttributeList>();
   if (!list)
     return;
-  for (unsigned index : llvm::reverse(indices))
-    if (index - offset < list->size())
-      list->erase(list->begin() + (index - offset));
-  node.setAttr(name, std::move(*list));
+  AttributeList kept;
+  for (unsigned index = 0; index < list->size(); ++index)
+    if (!std::binary_search(indices.begin(), indices.end(), index + offset))
+      kept.push_back(std::move((*list)[index]));
+  node.setAttr(name, std::move(kept));
 }
 
 static int64_t countBelow(ArrayRef<unsigned> indices, int64_t limit) {
@@ -96,7 +110,7 @@ void Semantics::willRemoveAnchors(Node node, ArrayRef<unsigned> inputs,
   constexpr llvm::StringLiteral readOnly = "_read_only_resource_inputs";
   if (auto indices = node.attr(readOnly).asInts()) {
     llvm::erase_if(*indices, [&](int64_t index) {
-      return llvm::is_contained(inputs, index);
+      return std::binary_search(inputs.begin(), inputs.end(), index);
     });
     for (int64_t &index : *indices)
       index -= countBelow(inputs, index);

@@ -144,10 +144,11 @@ bool FunctionReader::addResults() {
   }
 
   constexpr OpTraits effectless =
-      dataflowControl | OpTraits{Trait::Pure, Trait::Input, Trait::Implicit};
+      dataflowControl |
+      OpTraits{Trait::Pure, Trait::Droppable, Trait::Input, Trait::Implicit};
   for (Node node : function.nodes())
     if (!node.is(effectless) && !results.inControl().contains(node))
-      node.pin();
+      node.pin(Pin::Effect);
   return returned.size() == results.numInputs();
 }
 

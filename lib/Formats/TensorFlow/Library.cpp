@@ -73,6 +73,14 @@ static void exportHiddenUses(Graph &graph, StringRef functionDef) {
   }
 }
 
+/// Such an op derives a function when it runs, so that even a StopGradient in
+/// that function, or in one that it calls, bears on the results.
+static bool derivesFunctions(const Graph *graph) {
+  return llvm::any_of(graph->ops(), [](const OpInfo &op) {
+    return op.name == "SymbolicGradient";
+  });
+}
+
 void tensorflow::readLibrary(Graph &graph, GraphDefEnvelope &envelope) {
   std::vector<Field> library = libraryFields(envelope);
   llvm::DenseSet<StringRef> &opaque = envelope.opaqueFunctions;
@@ -93,6 +101,9 @@ void tensorflow::readLibrary(Graph &graph, GraphDefEnvelope &envelope) {
           !opaque.contains(name) &&
           !readFunction(field.bytes, *graph.addFunction(name), callees))
         opaque.insert(name);
+  if (llvm::any_of(graph.allGraphs(), derivesFunctions))
+    for (const auto &callee : callees)
+      opaque.insert(callee.first);
   graph.eraseFunctions(
       [&](const Graph &function) { return opaque.contains(function.name()); });
 

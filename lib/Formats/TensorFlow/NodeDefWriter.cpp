@@ -37,6 +37,12 @@ void tensorflow::spellGraphInput(OutDataAnchor value, std::string &text) {
     text += formatText(":{}", value.index());
 }
 
+bool tensorflow::hasKnownPosition(OutDataAnchor value) {
+  Node producer = value.node();
+  return value.name().empty() || outputArguments(producer) ||
+         producer.graph().findFunction(producer.op());
+}
+
 /// The attributes that differ from the source, with `_class` among them if it
 /// names nodes that are gone.
 static std::vector<NamedAttribute> attributeEdits(Node node) {
@@ -121,9 +127,7 @@ static Error checkWritable(Node node) {
     if (!value)
       return formatError("input {} of {} is not connected", input.index(),
                          describe(node));
-    if (!value.name().empty() && node.graph().isMain() &&
-        !outputArguments(value.node()) &&
-        !node.graph().findFunction(value.node().op()))
+    if (node.graph().isMain() && !hasKnownPosition(value))
       return formatError("the position of the output {} of {} is not known, so "
                          "only a function can read it",
                          quote(value.name()), describe(value.node()));

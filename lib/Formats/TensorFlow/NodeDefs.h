@@ -32,6 +32,9 @@ using InputSpeller = function_ref<void(OutDataAnchor value, std::string &text)>;
 /// Spells "node" and "node:1".
 void spellGraphInput(OutDataAnchor value, std::string &text);
 
+/// Not so for an output of an unknown op that a function reads by its name.
+bool hasKnownPosition(OutDataAnchor value);
+
 /// Writes each node of `graph` as a field `key`, copying all that has not
 /// changed. Leaves out the Implicit nodes, and the entries of `_class` that
 /// name a node that is gone. `redone` is stale in every node.

@@ -1,5 +1,6 @@
 #include "Formats/TensorFlow/OpTable.h"
 
+#include "Formats/TensorFlow/ListCache.h"
 #include "Formats/TensorFlow/Tensors.h"
 
 #include "espalier/IR/GraphLoader.h"
@@ -23,10 +24,6 @@ const RegisteredOp *tensorflow::findOp(StringRef name) {
   return found != std::end(registry) && found->name == name ? found : nullptr;
 }
 
-static ElementType typeIn(const Attribute &attribute) {
-  return attribute.as<ElementType>().value_or(ElementType::Unknown);
-}
-
 /// Evaluates "attribute=default", in which either part may be missing.
 static Attribute evaluate(Node node, StringRef text) {
   auto [name, fallback] = text.split('=');
@@ -37,24 +34,25 @@ static Attribute evaluate(Node node, StringRef text) {
   return fallback.getAsInteger(10, number) ? Attribute() : number;
 }
 
-static std::optional<OutputArgument> evaluateArgument(Node node,
-                                                      StringRef text) {
+static std::optional<OutputArgument> evaluateArgument(Node node, StringRef text,
+                                                      const ListCache &lists) {
   OutputArgument argument;
   std::tie(argument.name, text) = text.split(':');
   if (text.consume_front("[")) {
-    auto list = node.attr(text.drop_back()).as<AttributeList>();
-    if (!list)
+    argument.typeList = text.drop_back();
+    std::optional<size_t> size = lists.size(node, argument.typeList);
+    if (!size)
       return std::nullopt;
-    argument.size = unsigned(list->size());
-    llvm::transform(*list, std::back_inserter(argument.types), typeIn);
+    argument.size = unsigned(*size);
     return argument;
   }
 
   auto [typeText, countText] = text.split('*');
   Attribute type = evaluate(node, typeText);
   const auto *dataType = type.getIf<int64_t>();
-  argument.types = {dataType ? decodeDataType(uint64_t(*dataType))
-                             : typeIn(type)};
+  argument.type = dataType
+                      ? decodeDataType(uint64_t(*dataType))
+                      : type.as<ElementType>().value_or(ElementType::Unknown);
   if (countText.empty())
     return argument;
   std::optional<int64_t> count = evaluate(node, countText).as<int64_t>();
@@ -65,14 +63,15 @@ static std::optional<OutputArgument> evaluateArgument(Node node,
 }
 
 std::optional<SmallVector<OutputArgument, 2>>
-tensorflow::outputArguments(Node node) {
+tensorflow::outputArguments(Node node, const ListCache &lists) {
   const RegisteredOp *op = findOp(node.op());
   if (!op)
     return std::nullopt;
   SmallVector<OutputArgument, 2> arguments;
   for (StringRef rest = op->outputs, text; !rest.empty();) {
     std::tie(text, rest) = rest.split(' ');
-    std::optional<OutputArgument> argument = evaluateArgument(node, text);
+    std::optional<OutputArgument> argument =
+        evaluateArgument(node, text, lists);
     if (!argument)
       return std::nullopt;
     arguments.push_back(std::move(*argument));

@@ -4,6 +4,8 @@
 #ifndef ESPALIER_LIB_FORMATS_TENSORFLOW_OPTABLE_H
 #define ESPALIER_LIB_FORMATS_TENSORFLOW_OPTABLE_H
 
+#include "Formats/TensorFlow/ListCache.h"
+
 #include "espalier/IR/Node.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -33,12 +35,14 @@ const RegisteredOp *findOp(StringRef name);
 struct OutputArgument {
   StringRef name;
   unsigned size = 1;
-  /// One type for all, or one each.
-  SmallVector<ElementType, 2> types;
+  ElementType type = ElementType::Unknown;
+  /// The attribute with a type for each port, if there is not one for all.
+  StringRef typeList;
 };
 
 /// Nothing if the op is unknown, or the node lacks an attribute that sizes one.
-std::optional<SmallVector<OutputArgument, 2>> outputArguments(Node node);
+std::optional<SmallVector<OutputArgument, 2>>
+outputArguments(Node node, const ListCache &lists = {});
 
 /// Remembers the names and sizes of output arguments, while one graph does not
 /// change. Decoding them for each reader of a long list would be quadratic.

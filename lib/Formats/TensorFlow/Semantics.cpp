@@ -21,6 +21,7 @@ static OpTraits roleOf(StringRef op) {
       .Case("NoOp", {Trait::NoOp, Trait::Pure})
       .Cases("Identity", "IdentityN", "StopGradient", "PreventGradient",
              Trait::Forwarding)
+      .Case("AddN", Trait::Contextual)
       .Case("Snapshot", {Trait::Forwarding, Trait::Copies})
       .Cases("Assert", "Print", "PrintV2", "CheckNumerics", "CheckNumericsV2",
              "DebugIdentity", "DebugIdentityV2", "DebugIdentityV3",
@@ -37,6 +38,7 @@ static OpTraits roleOf(StringRef op) {
       .Cases("Exit", "RefExit", Trait::Exit)
       .Cases("NextIteration", "RefNextIteration", Trait::NextIteration)
       .Case("ControlTrigger", Trait::ControlTrigger)
+      .Cases("Recv", "_Recv", "_HostRecv", Trait::Receives)
       .Cases("If", "Case", Trait::If)
       .Cases("StatelessIf", "StatelessCase", {Trait::If, Trait::Droppable})
       .Cases("While", "For", Trait::Loop)
@@ -97,6 +99,8 @@ OpTraits Semantics::refineTraits(Node node) const {
   OpTraits traits = OpSemantics::refineTraits(node);
   if (traits.empty() && !findOp(node.op()))
     return {Trait::ReferenceOutput, Trait::MutatesInput};
+  if (node.op() == "AddN" && node.numInputs() == 1)
+    traits.add(Trait::Forwarding);
   return traits;
 }
 
@@ -107,7 +111,7 @@ bool Semantics::isAnnotation(Node, StringRef attribute) const {
 }
 
 std::optional<unsigned> Semantics::countOutputs(Node node) const {
-  auto arguments = outputArguments(node);
+  auto arguments = outputArguments(node, lists);
   if (!arguments)
     return std::nullopt;
   unsigned count = 0;
@@ -116,18 +120,23 @@ std::optional<unsigned> Semantics::countOutputs(Node node) const {
   return count;
 }
 
-static ElementType registeredElementType(OutDataAnchor value) {
+static ElementType registeredElementType(OutDataAnchor value,
+                                         const ListCache &lists) {
   unsigned index = value.index();
-  if (auto arguments = outputArguments(value.node()))
+  if (auto arguments = outputArguments(value.node(), lists))
     for (const OutputArgument &argument : *arguments) {
       if (index < argument.size)
-        return argument.types[argument.types.size() == 1 ? 0 : index];
+        return argument.typeList.empty()
+                   ? argument.type
+                   : lists.item(value.node(), argument.typeList, index)
+                         .as<ElementType>()
+                         .value_or(ElementType::Unknown);
       index -= argument.size;
     }
   return ElementType::Unknown;
 }
 
-static Shape recordedShape(OutDataAnchor value) {
+static Shape recordedShape(OutDataAnchor value, const ListCache &lists) {
   Node node = value.node();
   if (node.is(Trait::Input) || node.op() == "VariableV2") {
     Shape shape = node.attr("shape").as<Shape>().value_or(Shape());
@@ -136,17 +145,16 @@ static Shape recordedShape(OutDataAnchor value) {
     if (shape.hasRank() && (shape.rank() > 0 || version == 0 || version > 21))
       return shape;
   }
-  auto shapes = node.attr(outputShapes).as<AttributeList>();
-  if (!shapes || value.index() >= shapes->size())
-    return {};
-  return (*shapes)[value.index()].as<Shape>().value_or(Shape());
+  return lists.item(node, outputShapes, value.index())
+      .as<Shape>()
+      .value_or(Shape());
 }
 
 TensorType Semantics::inferType(OutDataAnchor value) const {
   if (value.node().is(Trait::Constant))
     if (std::optional<Tensor> tensor = constantValue(value.node()))
       return tensor->type();
-  return {registeredElementType(value), recordedShape(value)};
+  return {registeredElementType(value, lists), recordedShape(value, lists)};
 }
 
 bool Semantics::canDeclareInput(const TensorType &type) const {

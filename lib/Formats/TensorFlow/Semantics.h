@@ -4,6 +4,8 @@
 #ifndef ESPALIER_LIB_FORMATS_TENSORFLOW_SEMANTICS_H
 #define ESPALIER_LIB_FORMATS_TENSORFLOW_SEMANTICS_H
 
+#include "Formats/TensorFlow/ListCache.h"
+
 #include "espalier/IR/OpSet.h"
 
 namespace espalier::tensorflow {
@@ -29,9 +31,13 @@ public:
   // In Calls.cpp.
   std::optional<CallSite> describeCall(Node node) const override;
   bool canInline(Node call, const Graph &callee) const override;
+  void adaptInlined(Node copy, Node call, const Graph &callee) const override;
   bool canRemoveAnchors(Node node) const override;
   void willRemoveAnchors(Node node, ArrayRef<unsigned> inputs,
                          ArrayRef<unsigned> outputs) const override;
+
+private:
+  ListCache lists;
 };
 
 /// `version` is the GraphDef's producer.

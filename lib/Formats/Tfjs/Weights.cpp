@@ -313,6 +313,12 @@ Attribute WeightDecoder::attribute(Node node, StringRef name) const {
   return OpaqueValue{identity.str()};
 }
 
+/// A constant's bytes say nothing of its weight.
+std::optional<StringRef> WeightDecoder::settings(Node node) const {
+  return node.is(Trait::Constant) ? std::nullopt
+                                  : NodeDefDecoder::settings(node);
+}
+
 std::vector<NamedAttribute> WeightDecoder::attributes(Node node) const {
   std::vector<NamedAttribute> all = NodeDefDecoder::attributes(node);
   // A later entry overrides an earlier one.

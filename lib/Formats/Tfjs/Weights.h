@@ -84,6 +84,7 @@ public:
 
   Attribute attribute(Node node, StringRef name) const override;
   std::vector<NamedAttribute> attributes(Node node) const override;
+  std::optional<StringRef> settings(Node node) const override;
 
 private:
   std::shared_ptr<const WeightTable> weights;

@@ -18,8 +18,8 @@ namespace espalier::text {
 inline constexpr int64_t version = 1;
 
 /// In the order of Pin.
-inline constexpr std::array<llvm::StringLiteral, 3> pinNames = {"root", "feed",
-                                                                "fetch"};
+inline constexpr std::array<llvm::StringLiteral, 4> pinNames = {
+    "root", "feed", "fetch", "effect"};
 
 /// The length of the bare word at the start of `text`.
 size_t wordLength(StringRef text);

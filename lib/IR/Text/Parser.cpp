@@ -138,7 +138,8 @@ void Parser::parseClauses(Node node) {
     const char *start = lexer.position();
     const auto *pin = llvm::find(pinNames, lexer.takeWord());
     if (pin == pinNames.end())
-      return lexer.failAt(start, "expected 'root', 'feed' or 'fetch'");
+      return lexer.failAt(start,
+                          "expected 'root', 'feed', 'fetch' or 'effect'");
     scope().pins.emplace_back(node, Pin(pin - pinNames.begin()));
   }
 }
