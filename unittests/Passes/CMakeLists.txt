@@ -1,9 +1,19 @@
 target_sources(espalier-tests PRIVATE
+  BypassTest.cpp
   DeepGraphTest.cpp
+  DifferentialTest.cpp
   FixupSourceSinkTest.cpp
   FramesTest.cpp
+  InlineTest.cpp
+  Interpreter.cpp
+  MergeDuplicatesTest.cpp
   PruneTest.cpp
   RandomGraphTest.cpp
+  RandomProgram.cpp
+  ReduceControlEdgesTest.cpp
+  RemoveDeadBranchesTest.cpp
   RequireOutputsTest.cpp
+  StripDebugTest.cpp
+  TrimBodiesTest.cpp
   UselessControlOutRemoveTest.cpp
 )
