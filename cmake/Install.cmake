@@ -23,6 +23,7 @@ endfunction()
 espalier_install_target(espalier_framework framework runtime)
 espalier_install_target(espalier_passes passes runtime)
 espalier_install_target(espalier_formats formats runtime)
+espalier_install_target(espalier_inspect inspect runtime)
 espalier_install_target(espalier_testing testing development)
 espalier_install_target(espalier tool runtime)
 
@@ -32,7 +33,7 @@ if(BUILD_SHARED_LIBS)
   # The installed files find each other wherever the prefix is moved.
   file(RELATIVE_PATH bin_to_lib
     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  foreach(target espalier_passes espalier_formats espalier)
+  foreach(target espalier_passes espalier_formats espalier_inspect espalier)
     if(TARGET ${target})
       set_property(TARGET ${target} APPEND PROPERTY
         INSTALL_RPATH $ORIGIN $ORIGIN/${bin_to_lib})
@@ -43,6 +44,11 @@ endif()
 install(DIRECTORY include/espalier ${PROJECT_BINARY_DIR}/include/espalier
   TYPE INCLUDE COMPONENT development)
 install(DIRECTORY docs/ TYPE DOC COMPONENT runtime OPTIONAL)
+if(TARGET espalier)
+  install(FILES tools/espalier/completion.bash RENAME espalier
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+    COMPONENT runtime)
+endif()
 
 configure_file(cmake/espalierConfig.cmake.in package/espalierConfig.cmake @ONLY)
 write_basic_package_version_file(package/espalierConfigVersion.cmake

@@ -1,8 +1,8 @@
 espalier_add_library(framework
-  Analysis/ExecutionSubgraph.cpp
-  Analysis/ExecutionSubgraphPrinter.cpp
   Analysis/Calls.cpp
   Analysis/Effects.cpp
+  Analysis/ExecutionSubgraph.cpp
+  Analysis/ExecutionSubgraphPrinter.cpp
   Analysis/Frames.cpp
   Analysis/Reachability.cpp
   Analysis/TopologicalOrder.cpp
@@ -69,6 +69,7 @@ espalier_add_library(framework
   Support/HashIndex.cpp
   Support/Json.cpp
   Support/OutputFile.cpp
+  Support/Shell.cpp
 )
 target_include_directories(espalier_framework
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -86,6 +87,7 @@ endif()
 
 if(ESPALIER_BUILD_FORMATS)
   add_subdirectory(Formats)
+  add_subdirectory(Inspect)
 endif()
 if(ESPALIER_BUILD_TEST_HELPERS OR ESPALIER_BUILD_TESTS)
   add_subdirectory(Testing)

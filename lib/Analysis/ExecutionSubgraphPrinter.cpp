@@ -5,6 +5,7 @@
 
 #include "Analysis/NodeLists.h"
 #include "Support/Format.h"
+#include "Support/Shell.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -27,18 +28,6 @@ static void printPath(raw_ostream &os, ArrayRef<Node> path) {
   }
 }
 
-/// `text` as one word of a POSIX shell.
-static std::string shellWord(StringRef text) {
-  if (llvm::all_of(text, [](char c) {
-        return llvm::isAlnum(c) || StringRef("_-./:").contains(c);
-      }))
-    return text.str();
-  std::string word = "'";
-  for (char c : text)
-    word += c == '\'' ? R"('\'')" : std::string(1, c);
-  return word + "'";
-}
-
 static void printDetour(raw_ostream &os,
                         const ExecutionSubgraph::Detour &detour) {
   if (!detour.unavoidable.empty()) {
@@ -53,7 +42,7 @@ static void printDetour(raw_ostream &os,
   }
   os << "To run synchronously, feed these instead:\n";
   for (OutDataAnchor feed : detour.feeds)
-    os << "  --feed " << shellWord(feed.label()) << '\n';
+    os << "  " << shellOption("--feed", feed.label()) << '\n';
 }
 
 void ExecutionSubgraph::print(raw_ostream &os) const {

@@ -2,6 +2,7 @@ espalier_add_library(formats
   FormatInfo.cpp
   Load.cpp
   MappedFile.cpp
+  Metadata.cpp
   ModelOutput.cpp
   ModelSource.cpp
   Rope.cpp

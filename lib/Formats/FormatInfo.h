@@ -4,7 +4,7 @@
 #ifndef ESPALIER_LIB_FORMATS_FORMATINFO_H
 #define ESPALIER_LIB_FORMATS_FORMATINFO_H
 
-#include "espalier/Formats/Model.h"
+#include "espalier/Formats/Metadata.h"
 
 namespace espalier {
 
@@ -15,6 +15,9 @@ class ModelSource;
 /// share it, so it refers to nodes by name or id, never by handle.
 struct Envelope {
   virtual ~Envelope();
+
+  /// Adds what it knows. `graph` is the model's.
+  virtual void describe(const Graph &graph, ModelMetadata &metadata) const;
 };
 
 struct ReadResult {

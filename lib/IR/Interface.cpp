@@ -208,20 +208,19 @@ Expected<ResolvedInterface> espalier::resolve(const Graph &graph,
 }
 
 std::vector<Node> espalier::likelyOutputs(const Graph &graph) {
-  std::vector<Node> ends;
+  // Results are pure and were named by hand; what a framework adds for training
+  // and saving lies deep in scopes.
+  std::map<std::pair<bool, size_t>, std::vector<Node>> byUnlikeliness;
   for (Node node : graph.nodes())
     if (node.numOutputs() > 0 && !node.hasUses() && node.outControl().empty() &&
         !node.is(dataflowControl |
                  OpTraits{Trait::Input, Trait::Constant, Trait::Implicit}))
-      ends.push_back(node);
+      byUnlikeliness[{!node.is(Trait::Pure), node.name().count('/')}].push_back(
+          node);
 
-  // Results are pure and were named by hand; what a framework adds for training
-  // and saving lies deep in scopes.
-  auto unlikeliness = [](Node node) {
-    return std::tuple(!node.is(Trait::Pure), node.name().count('/'), node.id());
-  };
-  llvm::sort(ends,
-             [&](Node a, Node b) { return unlikeliness(a) < unlikeliness(b); });
+  std::vector<Node> ends;
+  for (const auto &entry : byUnlikeliness)
+    llvm::append_range(ends, entry.second);
   return ends;
 }
 
@@ -233,5 +232,7 @@ Error espalier::requireOutputs(const Graph &graph) {
     likely.push_back(quote(node.output().label()));
   return makeError(
       "the graph declares no outputs; name them with --fetch or --target" +
-      (likely.empty() ? "" : "\nlikely outputs: " + listSome(likely)));
+      (likely.empty() ? ""
+                      : "\nlikely outputs: " + listSome(likely) +
+                            "\n'espalier info' tells them apart"));
 }

@@ -62,6 +62,12 @@ public:
         one->afterRewrite(rewrite);
   }
 
+  bool followsNode(Node node) const override {
+    return llvm::any_of(all, [&](auto *one) {
+      return one->watchesRewrites() && one->followsNode(node);
+    });
+  }
+
 private:
   ArrayRef<Instrumentation *> all;
   std::mutex mutex;

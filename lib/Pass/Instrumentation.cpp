@@ -42,3 +42,5 @@ bool Instrumentation::watchesRewrites() const { return false; }
 bool Instrumentation::allowRewrite(const Pass &) { return true; }
 
 void Instrumentation::afterRewrite(const RewriteRecord &) {}
+
+bool Instrumentation::followsNode(Node) const { return true; }

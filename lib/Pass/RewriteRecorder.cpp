@@ -28,17 +28,24 @@ bool RewriteRecorder::begin(const Pass &pass, Node newSubject,
   end();
   subject = newSubject;
   record.pass = &pass;
-  record.graph = describeIfNested(subject ? subject.graph() : graph);
-  record.subject = subject ? subject.label() : "";
-  record.reason = why.str();
+  record.graph.clear();
+  record.subject.clear();
+  if (!subject || hooks.followsNode(subject)) {
+    record.graph = describeIfNested(subject ? subject.graph() : graph);
+    record.subject = subject ? subject.label() : "";
+  }
+  reason.clear();
+  why.toVector(reason);
   return hooks.allowRewrite(pass);
 }
 
 void RewriteRecorder::end() {
   MutationCounts now = countChanges();
   record.changes = now - std::exchange(before, now);
-  if (record.changes.any())
+  if (record.changes.any()) {
+    record.reason.assign(reason.data(), reason.size());
     hooks.afterRewrite(record);
+  }
   record.removed.clear();
   fates.clear();
   lastRemoved = {};
@@ -52,6 +59,7 @@ RewriteRecord::Removal &RewriteRecorder::removalOf(Node node, Fate &fate) {
     // By now the subject may have handed its name to its replacement.
     removal.node = node == subject ? record.subject : node.label();
     removal.op = node.op().str();
+    removal.handle = node;
     for (OutDataAnchor value : node.outputs())
       if (!value.name().empty())
         removal.values.push_back(value.name().str());
@@ -64,7 +72,8 @@ RewriteRecord::Removal &RewriteRecorder::removalOf(Node node, Fate &fate) {
 
 void RewriteRecorder::edgeAdded(Node from, Node to) {
   auto [former, reader] = std::exchange(lastRemoved, {});
-  if (reader != to || former == from || former.isErased())
+  if (reader != to || former == from || former.isErased() ||
+      !hooks.followsNode(former))
     return;
   Fate &fate = fateOf(former);
   if (!fate.heir)
@@ -74,5 +83,6 @@ void RewriteRecorder::edgeAdded(Node from, Node to) {
 }
 
 void RewriteRecorder::nodeErasing(Node node) {
-  removalOf(node, fateOf(node)).erased = true;
+  if (hooks.followsNode(node))
+    removalOf(node, fateOf(node)).erased = true;
 }

@@ -48,6 +48,7 @@ private:
   RewriteRecord record;
   MutationCounts before;
   Node subject;
+  SmallVector<char, 128> reason;
   std::pair<Node, Node> lastRemoved;
   /// By a graph's serial and a node's id.
   std::map<std::pair<uint64_t, NodeId>, Fate> fates;

@@ -51,9 +51,7 @@ Status AnalyzeCommand::run(const PassRegistry &registry) {
     return report(analysis.takeError(), Misused);
   if (Error error = job.load(registry))
     return report(std::move(error));
-  if (Error error = show(*analysis))
-    return report(std::move(error));
-  return Done;
+  return conclude(show(*analysis));
 }
 
 std::unique_ptr<Command> tool::makeAnalyzeCommand() {

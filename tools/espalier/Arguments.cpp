@@ -7,6 +7,11 @@ using namespace espalier::tool;
 
 void Arguments::positional(StringRef name, std::string &value) {
   positionals.emplace_back(name, &value);
+  numRequired = positionals.size();
+}
+
+void Arguments::optionalPositional(StringRef name, std::string &value) {
+  positionals.emplace_back(name, &value);
 }
 
 Arguments::Option &Arguments::option(StringRef name, StringRef valueName,
@@ -108,7 +113,7 @@ Error Arguments::parse(ArrayRef<StringRef> words) {
   if (beforeEnd.size() < words.size())
     llvm::append_range(plain, words.drop_front(beforeEnd.size() + 1));
 
-  if (plain.size() < positionals.size() &&
+  if (plain.size() < numRequired &&
       llvm::none_of(seen, [](const Option *one) { return one->standsAlone; }))
     return makeError(positionals[plain.size()].first + " is missing");
   if (plain.size() > positionals.size())

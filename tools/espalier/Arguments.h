@@ -34,6 +34,8 @@ public:
 
   /// A required argument that is known by its position.
   void positional(StringRef name, std::string &value);
+  /// One that may be left out. It comes after the others.
+  void optionalPositional(StringRef name, std::string &value);
 
   /// The options added from here on are listed under this heading.
   void section(StringRef heading) { currentSection = heading; }
@@ -62,6 +64,7 @@ private:
   Error parseOption(ArrayRef<StringRef> &words);
 
   std::vector<std::pair<StringRef, std::string *>> positionals;
+  size_t numRequired = 0;
   std::vector<Option> options;
   std::vector<const Option *> seen;
   StringRef currentSection = "Options";

@@ -5,6 +5,7 @@
 #define ESPALIER_TOOL_COMMAND_H
 
 #include "Arguments.h"
+#include "Console.h"
 
 #include "espalier/Pass/PassRegistry.h"
 
@@ -34,16 +35,28 @@ public:
   virtual Help help() const = 0;
   virtual void declare(Arguments &arguments) = 0;
   virtual Status run(const PassRegistry &registry) = 0;
+  /// The status for a request that cannot be served.
+  virtual Status failure() const { return Failed; }
 };
 
+std::unique_ptr<Command> makeInfoCommand();
+std::unique_ptr<Command> makeFindCommand();
+std::unique_ptr<Command> makeWhyCommand();
+std::unique_ptr<Command> makeDrawCommand();
+std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makeOptCommand();
 std::unique_ptr<Command> makeAnalyzeCommand();
 std::unique_ptr<Command> makePassesCommand();
 
-/// These print to standard error. `report` returns `status`.
-Status report(Error error, Status status = Failed);
-void printWarning(StringRef message);
-void printNote(StringRef message);
+/// Prints `error`, and returns `status`.
+inline Status report(Error error, Status status = Failed) {
+  printError(llvm::toString(std::move(error)));
+  return status;
+}
+
+inline Status conclude(Error error) {
+  return error ? report(std::move(error)) : Done;
+}
 
 } // namespace espalier::tool
 

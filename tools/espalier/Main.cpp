@@ -11,6 +11,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <array>
+#include <csignal>
 
 using namespace espalier;
 using namespace espalier::tool;
@@ -32,15 +33,29 @@ static void printHelp(raw_ostream &os, const Command::Help &help,
   os << help.summary << ".\n\nUsage: espalier " << help.name << ' '
      << help.usage << '\n';
   arguments.printOptions(os);
-  if (!help.example.empty())
-    os << "\nExample:\n  espalier " << help.name << ' ' << help.example << '\n';
+  os << "\nExample:\n  espalier " << help.name << ' ' << help.example << '\n';
+}
+
+/// Returns `status` if the output was written, or its reader has lost interest.
+static Status checkOutput(Status status, Status failure) {
+  if (flushOutput())
+    return status;
+  std::error_code cause = llvm::outs().error();
+  llvm::outs().clear_error();
+  if (cause == std::errc::broken_pipe)
+    return status;
+  return report(makeError("cannot write the output: " + cause.message()),
+                failure);
 }
 
 static Status runCommand(Command &command, ArrayRef<StringRef> words) {
   Arguments arguments;
   command.declare(arguments);
   std::vector<std::string> plugins;
-  arguments.section("Plugins");
+  bool quiet = false;
+  arguments.section("For every command");
+  arguments.flag("--quiet", "Print no progress, hints or summary", quiet)
+      .shortName = "-q";
   arguments.option("--load-plugin", "FILE",
                    "Add the passes, analyses, pipelines and ops of this "
                    "plugin. May be repeated",
@@ -54,12 +69,14 @@ static Status runCommand(Command &command, ArrayRef<StringRef> words) {
     printHelp(llvm::outs(), command.help(), arguments);
     return Done;
   }
+  setQuiet(quiet);
   PassRegistry registry;
   registerBuiltinPasses(registry);
   for (const std::string &plugin : plugins)
     if (Error error = loadPlugin(plugin, registry))
-      return report(std::move(error));
-  return command.run(registry);
+      return report(std::move(error), command.failure());
+  Status status = command.run(registry);
+  return checkOutput(status, command.failure());
 }
 
 static Status dispatch(ArrayRef<StringRef> words, Commands commands) {
@@ -92,15 +109,15 @@ static Status dispatch(ArrayRef<StringRef> words, Commands commands) {
 }
 
 int main(int argc, char **argv) {
-  std::array commands = {makeOptCommand(), makeAnalyzeCommand(),
-                         makePassesCommand()};
-  Status status =
-      dispatch(SmallVector<StringRef>(argv + 1, argv + argc), commands);
-
-  llvm::outs().flush();
-  if (std::error_code cause = llvm::outs().error()) {
-    llvm::outs().clear_error();
-    return report(makeError("cannot write the output: " + cause.message()));
-  }
+  // Dying of a closed pipe would leave temporary files behind.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::array commands = {makeInfoCommand(),    makeFindCommand(),
+                         makeDrawCommand(),    makeOptCommand(),
+                         makeWhyCommand(),     makeDiffCommand(),
+                         makeAnalyzeCommand(), makePassesCommand()};
+  Status status = checkOutput(
+      dispatch(SmallVector<StringRef>(argv + 1, argv + argc), commands),
+      Failed);
+  llvm::errs().clear_error();
   return status;
 }

@@ -10,17 +10,35 @@
 using namespace espalier;
 using namespace espalier::tool;
 
-void ModelJob::declare(Arguments &arguments) {
-  arguments.positional("MODEL", path);
+void tool::declareFormat(Arguments &arguments, LoadOptions &options) {
   arguments.option("--format", "FORMAT",
-                   "What MODEL is, if its path does not tell: graphdef, pbtxt, "
-                   "savedmodel, tfjs, onnx, ge or text",
-                   [this](StringRef name) {
+                   "The model's format, if its path does not tell: graphdef, "
+                   "pbtxt, savedmodel, tfjs, onnx, ge or text",
+                   [&options](StringRef name) {
                      return parseFormat(name).moveInto(options.format);
                    });
+}
+
+Expected<Model> tool::readModel(StringRef path, LoadOptions options,
+                                const PassRegistry &registry) {
+  Activity activity("reading " + path);
+  options.warn = printWarning;
+  options.opSets = registry.opSets();
+  Expected<Model> model = loadModel(path, options);
+  if (model)
+    registry.applyOpDefinitions(model->graph());
+  return model;
+}
+
+void ModelJob::declareModel(Arguments &arguments) {
+  arguments.positional("MODEL", path);
+  declareFormat(arguments, options);
   arguments.option("--report", "FILE", "Write the time of each step, as JSON",
                    reportPath);
+}
 
+void ModelJob::declare(Arguments &arguments) {
+  declareModel(arguments);
   arguments.section("Inputs and outputs (each may be repeated)");
   arguments.option("--feed", "TENSOR",
                    "Make this tensor an input. 'name=float32[batch,128]' also "
@@ -55,14 +73,12 @@ Error ModelJob::load(const PassRegistry &registry) {
   if (reportPath)
     if (Error error = OutputFile::create(*reportPath).moveInto(reportFile))
       return error;
-  options.warn = printWarning;
-  options.opSets = registry.opSets();
   Expected<Model> model =
-      times.measure("read", [&] { return loadModel(path, options); });
+      times.measure("read", [&] { return readModel(path, options, registry); });
   if (!model)
     return model.takeError();
   loaded = std::make_unique<Model>(std::move(*model));
-  registry.applyOpDefinitions(graph());
+
   return Error::success();
 }
 
@@ -72,7 +88,7 @@ Error ModelJob::cut() {
   if (names.feeds.empty() && !names.choosesOutputs())
     return Error::success();
   return times.measure(
-      "cut", [&] { return applyInterface(graph(), names, printNote); });
+      "cut", [&] { return applyInterface(graph(), names, printHint); });
 }
 
 Error ModelJob::finish() {

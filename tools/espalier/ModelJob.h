@@ -14,9 +14,18 @@
 
 namespace espalier::tool {
 
+/// Declares --format.
+void declareFormat(Arguments &arguments, LoadOptions &options);
+
+/// Loads a model with the ops of `registry`, and prints its warnings.
+Expected<Model> readModel(StringRef path, LoadOptions options,
+                          const PassRegistry &registry);
+
 class ModelJob {
 public:
-  /// Declares MODEL, and the options for reading and cutting it.
+  /// Declares MODEL, and the options for reading it.
+  void declareModel(Arguments &arguments);
+  /// The same, and those for cutting it.
   void declare(Arguments &arguments);
 
   /// Whether the report would replace `file`, which need not exist yet.
@@ -30,6 +39,7 @@ public:
   Error finish();
 
   StringRef modelPath() const { return path; }
+  bool isFormatGiven() const { return options.format.has_value(); }
   Model &model() { return *loaded; }
   Graph &graph() { return loaded->graph(); }
   const Interface &interface() const { return names; }

@@ -49,20 +49,14 @@ void OptCommand::declare(Arguments &arguments) {
 }
 
 Expected<uint64_t> OptCommand::write() {
-  if (output != "-")
-    return saveModel(job.model(), output.value_or(""), {{}, printWarning});
+  if (output != "-") {
+    Activity activity("writing " + *output);
+    return saveModel(job.model(), *output, {{}, printWarning});
+  }
   uint64_t start = llvm::outs().tell();
   printGraph(job.graph(), llvm::outs());
   llvm::outs().flush();
   return llvm::outs().tell() - start;
-}
-
-/// "1,234,567".
-static std::string grouped(uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (size_t at = digits.size(); at > 3; at -= 3)
-    digits.insert(at - 3, ",");
-  return digits;
 }
 
 static void printChange(StringRef what, uint64_t before, uint64_t after) {
@@ -85,10 +79,12 @@ Error OptCommand::optimize() {
       job.timing().measure("write", [&] { return write(); });
   if (!bytes)
     return bytes.takeError();
-  GraphSize after = measure(job.graph());
-  printChange("nodes", before.nodes, after.nodes);
-  printChange("edges", before.edges, after.edges);
-  printChange("bytes", job.model().sizeOnDisk(), *bytes);
+  if (!isQuiet() && flushOutput()) {
+    GraphSize after = measure(job.graph());
+    printChange("nodes", before.nodes, after.nodes);
+    printChange("edges", before.edges, after.edges);
+    printChange("bytes", job.model().sizeOnDisk(), *bytes);
+  }
   return job.finish();
 }
 
@@ -110,7 +106,7 @@ Status OptCommand::run(const PassRegistry &registry) {
     return report(std::move(error));
   Error error = optimize();
   pipeline.printTables(job);
-  return error ? report(std::move(error)) : Done;
+  return conclude(std::move(error));
 }
 
 std::unique_ptr<Command> tool::makeOptCommand() {

@@ -14,7 +14,7 @@ class PassesCommand final : public Command {
 public:
   Help help() const override {
     return {"passes", "List the passes, pipelines and analyses", "[OPTION]...",
-            ""};
+            "--load-plugin npu.so"};
   }
   void declare(Arguments &) override {}
   Status run(const PassRegistry &registry) override;

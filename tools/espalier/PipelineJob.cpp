@@ -15,10 +15,8 @@
 using namespace espalier;
 using namespace espalier::tool;
 
-void PipelineJob::declarePipeline(Arguments &arguments) {
-  arguments.option("--passes", "PIPELINE",
-                   "What to run instead of 'default'; see 'espalier passes'",
-                   passes);
+void PipelineJob::declarePipeline(Arguments &arguments, StringRef help) {
+  arguments.option("--passes", "PIPELINE", help, passes);
   arguments.option("--threads", "N",
                    "Threads for bodies and functions (default: 0, which is one "
                    "per core). The result is the same for any number",
@@ -134,6 +132,11 @@ GraphPrinter PipelineJob::makePrinter() const {
   return {printing, llvm::errs()};
 }
 
+static std::string describeProgress(const Progress &now) {
+  return "step " + grouped(now.step + 1) + ", " + describe(now.pass) + ": " +
+         grouped(now.done) + " of " + grouped(now.total) + " nodes";
+}
+
 /// Prints a line for each step, and for each second within one.
 static ProgressCallback makeProgressPrinter() {
   using Clock = std::chrono::steady_clock;
@@ -142,13 +145,19 @@ static ProgressCallback makeProgressPrinter() {
     if (std::exchange(step, now.step) == now.step && Clock::now() < due)
       return;
     due = Clock::now() + std::chrono::seconds(1);
-    printNote(("step " + Twine(step + 1) + ", " + describe(now.pass) + ": " +
-               Twine(now.done) + " of " + Twine(now.total) + " nodes")
-                  .str());
+    printNote(describeProgress(now));
   });
 }
 
 Error PipelineJob::run(ModelJob &job) {
+  return lend(job, [&](PassManager &manager, const RunOptions &options) {
+    return manager.run(job.graph(), options);
+  });
+}
+
+Error PipelineJob::lend(
+    ModelJob &job,
+    function_ref<Error(PassManager &, const RunOptions &)> user) {
   if (Error error = keepNodes(job.graph(), kept))
     return error;
 
@@ -160,6 +169,8 @@ Error PipelineJob::run(ModelJob &job) {
   Bisect bisect(bisectLimit.value_or(0));
   Remarks remarker([](const Remark &remark) { printNote(toString(remark)); });
   ProgressCallback progressPrinter = makeProgressPrinter();
+  ProgressCallback progressLine(
+      [](const Progress &now) { Activity::update(describeProgress(now)); });
 
   RunOptions options;
   options.warn = printWarning;
@@ -171,13 +182,19 @@ Error PipelineJob::run(ModelJob &job) {
       options.instrumentations.push_back(&instrumentation);
   };
   use(reproducer, reproducerPath.has_value());
-  use(printer, !printing.before.empty() || !printing.after.empty());
+  bool prints = !printing.before.empty() || !printing.after.empty();
+  use(printer, prints);
   use(verifier, verifyEach);
   use(bisect, bisectLimit.has_value());
   use(remarker, remarks);
   use(progressPrinter, progress);
 
-  Error error = pipeline.run(job.graph(), options);
+  std::optional<Activity> activity;
+  if (Activity::isShown() && !progress && (!prints || dumpFolder))
+    activity.emplace("running the passes");
+  use(progressLine, activity.has_value());
+
+  Error error = user(pipeline, options);
   if (bisectLimit)
     printNote(bisect.summary());
   if (reproducer.hasWritten())

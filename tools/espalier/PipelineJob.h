@@ -15,7 +15,10 @@ namespace espalier::tool {
 class PipelineJob {
 public:
   /// Declares --passes.
-  void declarePipeline(Arguments &arguments);
+  void declarePipeline(
+      Arguments &arguments,
+      StringRef help =
+          "What to run instead of 'default'; see 'espalier passes'");
   /// Declares the rest, under headings of their own.
   void declareDebugging(Arguments &arguments);
 
@@ -29,7 +32,12 @@ public:
 
   bool replays() const { return replay; }
 
+  bool isGiven() const { return passes.has_value(); }
+
   Error run(ModelJob &job);
+  /// Lets `user` run the pipeline.
+  Error lend(ModelJob &job,
+             function_ref<Error(PassManager &, const RunOptions &)> user);
 
   /// Prints the tables that were asked for.
   void printTables(ModelJob &job) const;

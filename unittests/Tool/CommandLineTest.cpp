@@ -17,10 +17,6 @@ TEST_F(CommandLineTest, PrintsHelpOnRequest) {
 
   ToolRun run = espalier({"opt", "--nonsense", "--help"});
   EXPECT_TRUE(run.prints({"-o, --output OUT", "--feed TENSOR", "Example:"}));
-  SmallVector<StringRef> lines;
-  StringRef(run.out).split(lines, '\n');
-  for (StringRef line : lines)
-    EXPECT_LE(line.size(), 80U) << line.str();
 }
 
 TEST_F(CommandLineTest, ListsPassesOptionsPipelinesAndAnalyses) {

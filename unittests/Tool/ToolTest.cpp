@@ -33,9 +33,20 @@ AssertionResult ToolRun::prints(ArrayRef<StringRef> fragments) const {
 }
 
 ToolRun ToolTest::espalier(const std::vector<std::string> &arguments) const {
-  constexpr unsigned secondsUntilHung = 120;
   SmallVector<StringRef> words = {ESPALIER_TOOL_PATH};
   llvm::append_range(words, arguments);
+  return execute(words);
+}
+
+ToolRun ToolTest::shell(const std::string &script) const {
+  return execute(
+      {"/bin/bash", "-c",
+       R"(cd "$1" && ESPALIER=$2 && PATH=${2%/*}:$PATH || exit; )" + script,
+       "bash", path(""), ESPALIER_TOOL_PATH});
+}
+
+ToolRun ToolTest::execute(ArrayRef<StringRef> words) const {
+  constexpr unsigned secondsUntilHung = 120;
   std::string out = path("../stdout");
   std::string err = path("../stderr");
 

@@ -28,6 +28,13 @@ class ToolTest : public FolderTest {
 protected:
   /// Runs `espalier` with these arguments, and nothing on standard input.
   ToolRun espalier(const std::vector<std::string> &arguments) const;
+
+  /// Runs a bash script in the test's folder, with the tool on the PATH and in
+  /// $ESPALIER.
+  ToolRun shell(const std::string &script) const;
+
+private:
+  ToolRun execute(ArrayRef<StringRef> words) const;
 };
 
 } // namespace espalier

@@ -5,6 +5,7 @@
 #define ESPALIER_PASS_INSTRUMENTATION_H
 
 #include "espalier/IR/Mutation.h"
+#include "espalier/IR/Node.h"
 #include "espalier/Support/Diagnostics.h"
 
 #include <chrono>
@@ -40,6 +41,8 @@ struct RewriteRecord {
     /// The node that took over its readers, if one did.
     std::string replacement;
     bool erased = false;
+    /// Only to compare, as its graph may be gone.
+    Node handle;
   };
 
   const Pass *pass = nullptr;
@@ -95,12 +98,15 @@ public:
   /// error to cancel the pipeline between two rewrites.
   virtual Error poll(const Progress &progress);
 
-  /// The next two are called only if this is true, which makes the pipeline run
-  /// on one thread.
+  /// The next three are called only if this is true, which makes the pipeline
+  /// run on one thread.
   virtual bool watchesRewrites() const;
   /// Whether `pass` may go on. It may then find nothing to change.
   virtual bool allowRewrite(const Pass &pass);
   virtual void afterRewrite(const RewriteRecord &rewrite);
+  /// Records leave out the subjects and removals that nobody follows, which
+  /// makes following a few nodes cheap.
+  virtual bool followsNode(Node node) const;
 };
 
 } // namespace espalier

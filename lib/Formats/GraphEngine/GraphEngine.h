@@ -11,6 +11,8 @@ namespace espalier::ge {
 
 /// What a ModelDef holds beside the root graph and its subgraphs.
 struct ModelDefEnvelope : Envelope {
+  void describe(const Graph &graph, ModelMetadata &metadata) const override;
+
   std::vector<StringRef> otherFields;
   /// The GraphDefs that no node owns. They are only data.
   std::vector<StringRef> strayGraphs;

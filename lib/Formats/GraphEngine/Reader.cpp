@@ -141,6 +141,16 @@ Expected<ReadResult> ModelReader::read(StringRef message) {
   return ReadResult{std::move(root), std::move(envelope)};
 }
 
+void ModelDefEnvelope::describe(const Graph &, ModelMetadata &metadata) const {
+  for (StringRef record : otherFields) {
+    wire::Field field = wire::firstField(record);
+    if (field.key == ModelDef::version)
+      metadata.facts.push_back({"version", std::to_string(field.varint)});
+    else if (field.key == ModelDef::customVersion)
+      metadata.facts.push_back({"custom version", field.bytes.str()});
+  }
+}
+
 Expected<ReadResult> ge::readModelDef(StringRef message) {
   return ModelReader().read(message);
 }

@@ -20,6 +20,8 @@ extern const proto::Message modelDef;
 } // namespace schema
 
 struct ModelDef {
+  static constexpr Key version = varintField(2);
+  static constexpr Key customVersion = bytesField(3);
   static constexpr Key graph = bytesField(7);
 };
 

@@ -10,6 +10,8 @@
 namespace espalier::onnx {
 
 struct ModelEnvelope : Envelope {
+  void describe(const Graph &graph, ModelMetadata &metadata) const override;
+
   StringRef message;
   int64_t irVersion = 0;
   Imports imports;

@@ -142,6 +142,19 @@ Expected<ReadResult> ModelReader::read() {
   return ReadResult{std::move(graph), envelope};
 }
 
+void ModelEnvelope::describe(const Graph &, ModelMetadata &metadata) const {
+  metadata.facts.push_back({"IR version", std::to_string(irVersion)});
+  for (auto [domain, version] : imports)
+    metadata.facts.push_back(
+        {domain.empty() ? "opset" : "opset " + domain.str(),
+         std::to_string(version)});
+  std::string producer =
+      formatText("{} {}", wire::findBytes(message, ModelProto::producerName),
+                 wire::findBytes(message, ModelProto::producerVersion));
+  if (StringRef trimmed = StringRef(producer).trim(); !trimmed.empty())
+    metadata.facts.push_back({"producer", trimmed.str()});
+}
+
 static Expected<ReadResult> readModel(ModelSource &source,
                                       const LoadOptions &) {
   return ModelReader(source).read();

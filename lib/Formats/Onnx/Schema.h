@@ -26,6 +26,8 @@ struct IrVersion {
 
 struct ModelProto {
   static constexpr Key irVersion = varintField(1);
+  static constexpr Key producerName = bytesField(2);
+  static constexpr Key producerVersion = bytesField(3);
   static constexpr Key graph = bytesField(7);
   static constexpr Key opSetImport = bytesField(8);
   static constexpr Key trainingInfo = bytesField(20);

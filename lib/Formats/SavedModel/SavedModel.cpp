@@ -20,6 +20,8 @@ using wire::Field;
 namespace {
 
 struct SavedModelEnvelope : Envelope {
+  void describe(const Graph &graph, ModelMetadata &metadata) const override;
+
   StringRef message;
   StringRef metaGraph;
   tensorflow::GraphDefEnvelope graphDef;
@@ -37,6 +39,26 @@ static SmallVector<StringRef> tagsOf(StringRef metaGraph) {
   forEachField(wire::findBytes(metaGraph, MetaGraphDef::info), MetaInfoDef::tag,
                [&](StringRef tag) { tags.push_back(tag); });
   return tags;
+}
+
+static std::vector<TensorAlias> aliasesOf(ArrayRef<Binding> bindings) {
+  std::vector<TensorAlias> aliases;
+  for (const Binding &binding : bindings)
+    for (const BoundTensor &tensor : binding.tensors)
+      aliases.push_back({binding.key.str(), tensor.name.str()});
+  return aliases;
+}
+
+void SavedModelEnvelope::describe(const Graph &graph,
+                                  ModelMetadata &metadata) const {
+  graphDef.describe(graph, metadata);
+  if (auto tags = wire::tryDecode([&] { return tagsOf(metaGraph); }))
+    metadata.facts.push_back({"tags", llvm::join(*tags, ",")});
+  for (const Signature &signature : signatures.kept)
+    metadata.signatures.push_back({signature.key, aliasesOf(signature.inputs),
+                                   aliasesOf(signature.outputs)});
+  for (const auto &[path, contents] : folder)
+    metadata.otherFiles.push_back({path, contents});
 }
 
 /// The one that a server would load, or else the first.

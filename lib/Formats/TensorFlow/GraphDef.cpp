@@ -11,6 +11,12 @@ using namespace espalier;
 using namespace espalier::tensorflow;
 using wire::Field;
 
+void GraphDefEnvelope::describe(const Graph &graph,
+                                ModelMetadata &metadata) const {
+  metadata.facts.push_back(
+      {"producer version", std::to_string(graph.opSet().version())});
+}
+
 Error tensorflow::readGraphDef(StringRef message, Graph &graph,
                                GraphDefEnvelope &envelope,
                                OpSet (*makeOpSet)(int64_t version),

@@ -13,6 +13,8 @@ namespace espalier::tensorflow {
 
 /// What a GraphDef holds beside its nodes.
 struct GraphDefEnvelope : Envelope {
+  void describe(const Graph &graph, ModelMetadata &metadata) const override;
+
   std::vector<wire::Field> otherFields;
   /// The functions that did not become graphs, and are copied as they are.
   llvm::DenseSet<StringRef> opaqueFunctions;

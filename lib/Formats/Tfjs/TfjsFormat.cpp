@@ -19,6 +19,8 @@ using tensorflow::GraphDef;
 namespace {
 
 struct TfjsEnvelope : Envelope {
+  void describe(const Graph &graph, ModelMetadata &metadata) const override;
+
   StringRef json;
   /// The same as a ModelJson.
   StringRef model;
@@ -58,6 +60,20 @@ private:
 };
 
 } // namespace
+
+static std::vector<TensorAlias> aliasesOf(ArrayRef<SignatureEntry> entries) {
+  std::vector<TensorAlias> aliases;
+  for (const SignatureEntry &entry : entries)
+    aliases.push_back({entry.key.str(), entry.tensor.str()});
+  return aliases;
+}
+
+void TfjsEnvelope::describe(const Graph &graph, ModelMetadata &metadata) const {
+  topology.describe(graph, metadata);
+  if (!signature.inputs.empty() || !signature.outputs.empty())
+    metadata.signatures.push_back(
+        {{}, aliasesOf(signature.inputs), aliasesOf(signature.outputs)});
+}
 
 static Error checkIsGraphModel(StringRef model) {
   StringRef format = wire::findBytes(model, ModelJson::format);

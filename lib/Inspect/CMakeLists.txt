@@ -1,0 +1,29 @@
+espalier_add_library(inspect
+  Chain.cpp
+  Collapse.cpp
+  Diff.cpp
+  DiffPrinter.cpp
+  DiffValues.cpp
+  Dot.cpp
+  Dumps.cpp
+  Ends.cpp
+  Find.cpp
+  Forecast.cpp
+  Graphviz.cpp
+  Liveness.cpp
+  Pairing.cpp
+  Picture.cpp
+  Scopes.cpp
+  Style.cpp
+  Suggestions.cpp
+  Summary.cpp
+  SummaryJson.cpp
+  SummaryPrinter.cpp
+  SynchronousPart.cpp
+  Table.cpp
+  Types.cpp
+  Why.cpp
+)
+target_include_directories(espalier_inspect PRIVATE ..)
+target_link_libraries(espalier_inspect
+  PUBLIC espalier::formats PRIVATE fmt::fmt)
