@@ -61,7 +61,7 @@ std::string Tensor::denseBytes() const {
   StringRef last = bytes().take_back(width);
   dense.reserve(size);
   while (dense.size() < size)
-    dense.append(last.data(), width);
+    dense += last;
   return dense;
 }
 

@@ -18,7 +18,7 @@ std::string espalier::jsonString(StringRef text) {
     } else if (llvm::isLegalUTF8Sequence(text.bytes_begin(),
                                          text.bytes_end())) {
       size = llvm::getNumBytesForUTF8(first);
-      json.append(text.data(), size);
+      json += text.take_front(size);
     } else {
       json += "\\ufffd";
     }

@@ -50,7 +50,7 @@ static Bits parseFloatBits(Lexer &lexer, StringRef digits) {
   if (digits == "nan" && lexer.accept("(")) {
     Bits bits = 0;
     if (lexer.takeNumber().getAsInteger(0, bits))
-      lexer.failAt(digits.data(), "expected the bits of a NaN");
+      lexer.failAt(digits.begin(), "expected the bits of a NaN");
     lexer.expect(")");
     return bits;
   }
@@ -58,7 +58,7 @@ static Bits parseFloatBits(Lexer &lexer, StringRef digits) {
   auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
   if (problem != std::errc() || end != digits.end())
     lexer.failAt(
-        digits.data(),
+        digits.begin(),
         formatText("expected a number that fits float{}", 8 * sizeof(Float)));
   return std::bit_cast<Bits>(value);
 }
@@ -78,10 +78,10 @@ static uint64_t parseElement(Lexer &lexer, ElementType type) {
 
   uint64_t value = 0;
   if (type != ElementType::Bool && !isUnsignedInteger(type))
-    lexer.failAt(digits.data(),
+    lexer.failAt(digits.begin(),
                  "values of " + toString(type) + " are written as hex \"...\"");
   else if (digits.getAsInteger(10, value) || value > llvm::maxUIntN(bits))
-    lexer.failAt(digits.data(), "expected a value of " + toString(type));
+    lexer.failAt(digits.begin(), "expected a value of " + toString(type));
   return value;
 }
 
@@ -130,7 +130,7 @@ static Attribute parseNumber(Lexer &lexer) {
     return std::bit_cast<float>(parseFloatBits<float, uint32_t>(lexer, digits));
   int64_t number = 0;
   if (digits.getAsInteger(10, number))
-    lexer.failAt(digits.data(), digits.empty() ? "expected a value"
+    lexer.failAt(digits.begin(), digits.empty() ? "expected a value"
                                                : "expected a 64-bit integer");
   return number;
 }
