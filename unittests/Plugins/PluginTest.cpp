@@ -79,7 +79,8 @@ TEST_F(PluginTest, RefusesATruncatedLibrary) {
 TEST_F(PluginTest, RefusesALibraryWithoutAnEntryPoint) {
   EXPECT_TRUE(load(patched(probe, ESPALIER_PLUGIN_MARK, "X"))
                   .exits(1, {"no entry point", "ESPALIER_PLUGIN"}));
-  EXPECT_TRUE(load(patched(probe, "espalierRegisterPlugin", "X"))
+  // This name has the same hash, so the plugin still finds its own symbol.
+  EXPECT_TRUE(load(patched(probe, "espalierRegisterPlugin", "fR"))
                   .exits(1, {"no entry point"}));
 }
 

@@ -131,7 +131,7 @@ static Attribute parseNumber(Lexer &lexer) {
   int64_t number = 0;
   if (digits.getAsInteger(10, number))
     lexer.failAt(digits.begin(), digits.empty() ? "expected a value"
-                                               : "expected a 64-bit integer");
+                                                : "expected a 64-bit integer");
   return number;
 }
 
