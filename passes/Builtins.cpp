@@ -19,7 +19,8 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
   registerInlining(registry);
   registerTrimBodies(registry);
   registerRemoveUnusedFunctions(registry);
-  registerStripDebug(registry);
+  registerSimplifyMerges(registry);
+  registerRemoveDebugOps(registry);
 
   registry.addPipeline("prepare", "Remove what is dead, and check what is left",
                        "require-outputs,prune{drop-inputs=after-cut},frames");
@@ -30,12 +31,18 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
                        "inline-calls,"
                        "trim-bodies,"
                        "flatten-frames,"
+                       "simplify-merges,"
                        "prune{drop-inputs=after-cut},"
                        "useless-control-out-remove,"
                        "bypass-forwarding,"
                        "bypass-no-ops,"
                        "merge-duplicates,"
                        "reduce-control-edges");
+  registry.addPipeline(
+      "strip-debug",
+      "Remove asserts, prints and numeric checks, with their guards",
+      "remove-debug-ops,fixpoint(prune{drop-inputs=after-cut},bypass-no-ops,"
+      "simplify-merges)");
   registry.addPipeline("cleanup",
                        "The structural passes, which keep results bit for bit",
                        "prepare,fixpoint{max-rounds=1000}(cleanup-round)");

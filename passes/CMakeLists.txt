@@ -1,22 +1,24 @@
 espalier_add_library(passes
   Builtins.cpp
-  ExecutionSubgraph.cpp
   BypassForwarding.cpp
   BypassNoOps.cpp
   Bypassing.cpp
   Deadness.cpp
+  ExecutionSubgraph.cpp
   FixupSourceSink.cpp
   FlattenFrames.cpp
   Frames.cpp
   InlineCalls.cpp
+  LiveRegions.cpp
   MergeDuplicates.cpp
   NodeEquivalence.cpp
   Prune.cpp
   ReduceControlEdges.cpp
   RemoveDeadBranches.cpp
+  RemoveDebugOps.cpp
   RemoveUnusedFunctions.cpp
   RequireOutputs.cpp
-  StripDebug.cpp
+  SimplifyMerges.cpp
   TrimBodies.cpp
   UselessControlOutRemove.cpp
 )

@@ -6,6 +6,18 @@
 
 using namespace espalier;
 
+OutDataAnchor espalier::initialValue(Node node) {
+  if (!node.is(Trait::Merge) || node.numInputs() != 2)
+    return {};
+  for (unsigned index : {0U, 1U})
+    if (OutDataAnchor first = node.operand(index),
+        later = node.operand(1 - index);
+        first && later && first.node().is(Trait::Enter) &&
+        later.node().is(Trait::NextIteration))
+      return first;
+  return {};
+}
+
 static bool isForwardEdge(OutDataAnchor value) {
   return value && !value.node().is(Trait::NextIteration);
 }
@@ -65,12 +77,10 @@ bool Deadness::spread(const Decision &decision) {
     for (OutDataAnchor output : node.outputs())
       if ((choice == 0 || output.index() == choice - 1) && !killReaders(output))
         return false;
-    for (Node successor : node.outControl()) {
-      if (successor.is(Trait::Merge))
-        awaiting.push_back(successor);
-      else if (!successor.is(Trait::Sink) && !kill(successor))
+    // A dead control input does not kill a Merge.
+    for (Node successor : node.outControl())
+      if (!successor.is({Trait::Merge, Trait::Sink}) && !kill(successor))
         return false;
-    }
   }
   return true;
 }
@@ -100,12 +110,12 @@ void Deadness::undo(const Decision &decision) {
 }
 
 bool Deadness::assume(const Decision &decision) {
-  for (auto *list : {&killed, &weakened, &touched, &awaiting})
+  for (auto *list : {&killed, &weakened, &touched})
     list->clear();
   auto died = [&](Node node) { return dead.contains(node); };
-  // A Merge still waits for a dead control input, and so for all before it.
+
   bool holds = spread(decision) && llvm::all_of(decision.backEdges, died) &&
-               llvm::all_of(awaiting, died) &&
+
                llvm::all_of(touched, [&](Node merge) {
                  return died(merge) || canSurvive(merge);
                });

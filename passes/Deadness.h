@@ -8,6 +8,9 @@
 
 namespace espalier {
 
+/// What a loop's Merge gives in the first iteration. Null for any other node.
+OutDataAnchor initialValue(Node node);
+
 /// The Switches on one predicate, and the only output that they use.
 struct Decision {
   SmallVector<Node, 2> switches;
@@ -56,7 +59,6 @@ private:
   SmallVector<Node> killed;
   SmallVector<Node> weakened;
   SmallVector<Node> touched;
-  SmallVector<Node> awaiting;
 };
 
 } // namespace espalier

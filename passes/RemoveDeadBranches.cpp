@@ -11,6 +11,7 @@
 #include "espalier/Passes/Passes.h"
 #include "espalier/Rewrite/Ordering.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace espalier;
@@ -43,19 +44,6 @@ private:
 };
 
 } // namespace
-
-/// What a loop's Merge gives in the first iteration.
-static OutDataAnchor initialValue(Node node) {
-  if (!node.is(Trait::Merge) || node.numInputs() != 2)
-    return {};
-  for (unsigned index : {0U, 1U})
-    if (OutDataAnchor first = node.operand(index),
-        later = node.operand(1 - index);
-        first && later && first.node().is(Trait::Enter) &&
-        later.node().is(Trait::NextIteration))
-      return first;
-  return {};
-}
 
 static bool isTwoWaySwitchOn(Node node, OutDataAnchor predicate) {
   return node.is(Trait::Switch) && node.operand(1) == predicate &&
@@ -149,6 +137,56 @@ static bool spareEffects(Graph &graph, const Deadness &deadness,
   return found;
 }
 
+/// A Merge waits even for a dead control input, and so for all that comes
+/// before it. Adds to `waits` the edges that keep this order without the dead
+/// nodes. Returns false if that takes too long, or no edge could say it.
+static bool planWaits(Node merge, const NodeSet &dead,
+                      const FrameAnalysis &frames, size_t &stepsLeft,
+                      std::vector<std::pair<Node, Node>> &waits) {
+  FrameId frame = frames.frameOf(merge);
+  SmallVector<Node> pending;
+  llvm::SmallDenseSet<uint32_t, 16> seen;
+  auto discover = [&](Node node) {
+    stepsLeft -= stepsLeft > 0;
+    if (seen.insert(node.id().index()).second)
+      pending.push_back(node);
+  };
+  for (Node awaited : merge.inControl())
+    if (dead.contains(awaited))
+      discover(awaited);
+  while (!pending.empty()) {
+    Node node = pending.pop_back_val();
+    if (!dead.contains(node) && frames.frameAfter(node) == frame)
+      waits.emplace_back(node, merge);
+    else if (stepsLeft == 0 || (frames.frameOf(node) == frame &&
+                                node.is({Trait::Enter, Trait::NextIteration})))
+      return false;
+    else
+      node.forEachPredecessor(discover);
+  }
+  return true;
+}
+
+/// Plans for all Merges. Spares the dead nodes that one must go on waiting for,
+/// and then gives nothing.
+static std::optional<std::vector<std::pair<Node, Node>>>
+planAllWaits(const Graph &graph, const NodeSet &dead,
+             const FrameAnalysis &frames, Spared &spared) {
+  std::vector<std::pair<Node, Node>> waits;
+  size_t stepsLeft = 16 * (graph.numDataEdges() + graph.numControlEdges());
+  bool complete = true;
+  for (Node merge : graph.nodesWith(Trait::Merge)) {
+    if (dead.contains(merge) ||
+        planWaits(merge, dead, frames, stepsLeft, waits))
+      continue;
+    complete = false;
+    for (Node awaited : merge.inControl())
+      if (dead.contains(awaited))
+        spared.nodes.insert(awaited);
+  }
+  return complete ? std::optional(std::move(waits)) : std::nullopt;
+}
+
 static void narrowMerge(Node merge, const Deadness &deadness) {
   SmallVector<unsigned> lost;
   unsigned kept = 0;
@@ -203,6 +241,10 @@ Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
   if (finder.decisions.empty())
     return Error::success();
 
+  Expected<const FrameAnalysis &> frames = context.analysis<FrameAnalysis>();
+  if (!frames)
+    return frames.takeError();
+
   Spared spared;
   auto isSpared = [&](Node node) { return spared.switches.contains(node); };
   constexpr unsigned mostAttempts = 8;
@@ -213,11 +255,14 @@ Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
       if (llvm::none_of(decision.switches, isSpared) &&
           deadness.assume(decision))
         holding.push_back(&decision);
-    if (spareEffects(graph, deadness, spared))
+    auto waits = planAllWaits(graph, deadness.deadNodes(), *frames, spared);
+    if (spareEffects(graph, deadness, spared) || !waits)
       continue;
     if (!context.rewrite({}, "its branch is never taken"))
       break;
 
+    for (auto [awaited, merge] : *waits)
+      merge.inControl().add(awaited);
     for (Node merge : deadness.touchedMerges())
       if (!deadness.deadNodes().contains(merge))
         narrowMerge(merge, deadness);

@@ -13,6 +13,7 @@ target_sources(espalier-tests PRIVATE
   ReduceControlEdgesTest.cpp
   RemoveDeadBranchesTest.cpp
   RequireOutputsTest.cpp
+  SimplifyMergesTest.cpp
   StripDebugTest.cpp
   TrimBodiesTest.cpp
   UselessControlOutRemoveTest.cpp

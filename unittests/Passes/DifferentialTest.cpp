@@ -18,8 +18,10 @@ protected:
   static constexpr auto passes = std::to_array<const char *>(
       {"bypass-forwarding", "bypass-no-ops", "reduce-control-edges",
        "merge-duplicates", "useless-control-out-remove", "remove-dead-branches",
-       "remove-dead-branches,flatten-frames", "inline-branches", "inline-calls",
-       "trim-bodies", "remove-unused-functions", "strip-debug", "prune"});
+       "remove-dead-branches,flatten-frames", "simplify-merges",
+       "remove-dead-branches,simplify-merges", "inline-branches",
+       "inline-calls", "trim-bodies", "remove-unused-functions", "strip-debug",
+       "prune"});
 
   /// The environment variable ESPALIER_SEED_FACTOR asks for a longer search.
   static unsigned numSeeds(unsigned usual) {

@@ -214,6 +214,12 @@ void ProgramMaker::addConditional(Scope &scope) {
     scope.numbers.push_back(merge.output(1));
   scope.numbers.emplace_back(merge);
 
+  // As TensorFlow lowers an If.
+  if (oneIn(2))
+    scope.nodes.push_back(
+        Builder(*scope.graph)
+            .op("Merge", {sides[0].pivot, sides[1].pivot})
+            .after({pick(sides[0].nodes), pick(sides[1].nodes)}));
   // These two wait for a node of a branch, whether it is live or dead.
   if (oneIn(6))
     merge.inControl().add(pick(sides[below(2)].nodes));

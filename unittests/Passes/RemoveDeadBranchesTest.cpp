@@ -87,8 +87,18 @@ TEST_F(RemoveDeadBranchesTest, KeepsADeadNodeThatIsStillAwaited) {
   EXPECT_TRUE(keeps(afterSwitch("no = Neg(s) out = NetOutput(no)")));
   EXPECT_TRUE(keeps(afterSwitch(
       "no = Neg(s) t = ControlTrigger(^no) out = NetOutput(s:1, ^t)")));
-  EXPECT_TRUE(
-      keeps(afterSwitch("no = Neg(s) m = Merge(s:1, ^no) out = NetOutput(m)")));
+  }
+
+TEST_F(RemoveDeadBranchesTest, AMergeGoesOnWaitingForWhatADeadNodeWaitedFor) {
+  EXPECT_TRUE(rewrites("cleanup", afterSwitch(R"(
+    first = Write() no = Identity(s, ^first) yes = Identity(s:1)
+    executed = Merge(no, yes, ^no, ^yes) last = Write(^executed)
+    out = NetOutput(first, last)
+  )"),
+                       R"(
+    x = Data() first = Write() last = Write(^first)
+    out = NetOutput(first, last, ^x)
+  )"));
 }
 
 TEST_F(RemoveDeadBranchesTest, KeepsAnEffectThatOnlyTheDeadBranchNeeds) {

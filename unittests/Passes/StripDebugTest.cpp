@@ -47,6 +47,17 @@ TEST_F(StripDebugTest, RemovesAGuard) {
                        "x = Data() y = Neg(x) out = NetOutput(y)"));
 }
 
+TEST_F(StripDebugTest, RemovesALoweredIf) {
+  EXPECT_TRUE(rewrites("strip-debug", R"(
+    x = Data() ok = Less(x, x) s = Switch(ok, ok)
+    failed = Identity(s) held = Identity(s:1) check = Assert(failed)
+    result = Merge(failed, held) done = Identity(result)
+    executed = Merge(held, failed, ^held, ^check)
+    y = Neg(x, ^done, ^executed) out = NetOutput(y)
+  )",
+                       "x = Data() y = Neg(x, ^x) out = NetOutput(y)"));
+}
+
 TEST_F(StripDebugTest, KeepsAGuardThatDoesMore) {
   std::unique_ptr<Graph> graph = parse(guarded("more = Write(failed)"));
   ASSERT_TRUE(succeeds(run("strip-debug,cleanup", *graph)));
@@ -65,7 +76,7 @@ TEST_F(StripDebugTest, KeepsTheOrderThatRanThroughAnAssert) {
 
 TEST_F(StripDebugTest, AFetchedCheckKeepsItsName) {
   EXPECT_TRUE(rewrites(
-      "strip-debug", "x = Data() y = Print(x) pin fetch out = NetOutput(y)",
+      "remove-debug-ops", "x = Data() y = Print(x) pin fetch out = NetOutput(y)",
       "x = Data() out = NetOutput(y) y = Identity(x) pin fetch"));
 }
 

@@ -27,7 +27,8 @@ void registerReduceControlEdges(PassRegistry &registry);
 void registerRemoveDeadBranches(PassRegistry &registry);
 void registerRemoveUnusedFunctions(PassRegistry &registry);
 void registerRequireOutputs(PassRegistry &registry);
-void registerStripDebug(PassRegistry &registry);
+void registerSimplifyMerges(PassRegistry &registry);
+void registerRemoveDebugOps(PassRegistry &registry);
 void registerTrimBodies(PassRegistry &registry);
 void registerUselessControlOutRemove(PassRegistry &registry);
 /// @}

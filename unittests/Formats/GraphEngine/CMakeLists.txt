@@ -1,3 +1,4 @@
 if(ESPALIER_PROTOBUF_TEXT)
-  target_sources(espalier-tests PRIVATE ReaderTest.cpp WriterTest.cpp)
+  target_sources(espalier-tests PRIVATE
+    ReaderTest.cpp SubgraphsTest.cpp WriterTest.cpp)
 endif()

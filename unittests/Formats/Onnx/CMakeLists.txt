@@ -1,4 +1,5 @@
 target_sources(espalier-tests PRIVATE
+  BindingTest.cpp
   ExternalDataTest.cpp
   ReaderTest.cpp
   SemanticsTest.cpp

@@ -246,3 +246,25 @@ TEST_F(FunctionLibraryTest, WritesTheFunctionsOfATextGraph) {
         failsWith(saveError(model, "g.pb"), {"function 'f'", complaint}));
   }
 }
+
+TEST_F(FunctionLibraryTest, FunctionsThatMayBeDerivedAreOnlyCopied) {
+  Strings functions = {
+      identity("f"),
+      functionDef("g", {"x"}, {nodeDef("d", "SymbolicGradient", {"x"})}, "x")};
+  EXPECT_TRUE(open(functions).functions().empty());
+  EXPECT_EQ(savedFunctions(), functions);
+}
+
+TEST_F(FunctionLibraryTest, EachOutputOfAWideCallHasItsType) {
+  Proto types;
+  for (int index = 0; index < 40; ++index)
+    types.varint(6, index == 33 ? int32Type : floatType);
+  model = load("g.pb", graphDef({nodeDef("call", "PartitionedCall", {},
+                                         attr("Tout", Proto().bytes(1, types))),
+                                 nodeDef("y", "Neg", {"call:39"})}));
+  Node call = model.graph().findNode("call");
+  EXPECT_EQ(call.output(32).type().element, ElementType::Float32);
+  EXPECT_EQ(call.output(33).type().element, ElementType::Int32);
+  call.setAttr("Tout", AttributeList(40, ElementType::Bool));
+  EXPECT_EQ(call.output(33).type().element, ElementType::Bool);
+}
