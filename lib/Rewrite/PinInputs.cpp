@@ -61,6 +61,10 @@ static Expected<Tensor> parseValueFor(Node input, StringRef value) {
   const auto *tensor = parsed->getIf<Tensor>();
   if (!tensor || !tensor->hasPayload())
     return formatError("{} gives no values", quote(value));
+  if (tensor->elementType() == ElementType::Bool &&
+      tensor->bytes().find_first_not_of(StringRef("\0\1", 2)) !=
+          StringRef::npos)
+    return makeError("expected 'true' or 'false'");
   if (!fits(tensor->type(), type))
     return formatError("the input is {}, but the value is {}", toString(type),
                        toString(tensor->type()));

@@ -87,7 +87,7 @@ TEST_F(RemoveDeadBranchesTest, KeepsADeadNodeThatIsStillAwaited) {
   EXPECT_TRUE(keeps(afterSwitch("no = Neg(s) out = NetOutput(no)")));
   EXPECT_TRUE(keeps(afterSwitch(
       "no = Neg(s) t = ControlTrigger(^no) out = NetOutput(s:1, ^t)")));
-  }
+}
 
 TEST_F(RemoveDeadBranchesTest, AMergeGoesOnWaitingForWhatADeadNodeWaitedFor) {
   EXPECT_TRUE(rewrites("cleanup", afterSwitch(R"(

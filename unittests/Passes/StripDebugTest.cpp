@@ -75,9 +75,10 @@ TEST_F(StripDebugTest, KeepsTheOrderThatRanThroughAnAssert) {
 }
 
 TEST_F(StripDebugTest, AFetchedCheckKeepsItsName) {
-  EXPECT_TRUE(rewrites(
-      "remove-debug-ops", "x = Data() y = Print(x) pin fetch out = NetOutput(y)",
-      "x = Data() out = NetOutput(y) y = Identity(x) pin fetch"));
+  EXPECT_TRUE(
+      rewrites("remove-debug-ops",
+               "x = Data() y = Print(x) pin fetch out = NetOutput(y)",
+               "x = Data() out = NetOutput(y) y = Identity(x) pin fetch"));
 }
 
 TEST_F(StripDebugTest, RemovesAFunctionalGuard) {

@@ -55,6 +55,7 @@ TEST_F(PinInputsTest, RefusesAValueThatDoesNotFit) {
   EXPECT_TRUE(says("{dtype = int32, shape = shape[3]}", "[1,2]", "int32[3]"));
   EXPECT_TRUE(says("{dtype = int32, shape = shape[3]}", "1,2", "brackets"));
   EXPECT_TRUE(says("{dtype = int32, shape = shape[3]}", "", "pin 'x='"));
+  EXPECT_TRUE(says("{dtype = bool}", "3", "'true' or 'false'"));
   EXPECT_TRUE(says("{dtype = int8}", "300", "pin 'x=300'"));
   EXPECT_TRUE(says("{dtype = bool}", "maybe", "pin 'x=maybe'"));
 }

@@ -138,3 +138,13 @@ TEST_F(AnalyzeTest, AFailedAnalysisIsStatus1) {
   EXPECT_TRUE(run.exits(1, {"'e' (Exit) leaves a frame"}));
   EXPECT_EQ(run.out, "");
 }
+
+TEST_F(OptTest, PinsAnInput) {
+  model = write("flag.esp", "espalier 1 x = Data() p = Data() {dtype = bool} "
+                            "s = Switch(x, p) a = Neg(s) b = Relu(s:1) "
+                            "m = Merge(a, b) y = Tanh(m)");
+  EXPECT_TRUE(fails({"--pin", "p=maybe"}, 1, {"pin 'p=maybe'"}));
+  EXPECT_TRUE(opt({"--pin", "p=true", "--fetch", "y"}).exits(0));
+  std::string result = read("out.esp");
+  EXPECT_TRUE(StringRef(result).contains("b = Relu(x)\ny = Tanh(b)")) << result;
+}

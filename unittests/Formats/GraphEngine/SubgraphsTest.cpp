@@ -14,15 +14,14 @@ protected:
   /// outputs `first` and 1 - `first`.
   static std::string branch(const std::string &name, const std::string &type,
                             int first) {
-    return graph(name, op("a", "Data", {""}, tie(1)) +
-                           op("b", "Data", {""}, tie(2)) +
-                           op("ra", type, {"a:0"}) +
-                           op("rb", type, {"b:0"}, "id: 1") +
-                           op("copy", "Identity", {"rb:0"}) +
-                           op("out", "NetOutput", {},
-                              "input: 'ra:0' input: 'copy:0' input_desc { " +
-                                  tie(first) + "} input_desc { " +
-                                  tie(1 - first) + "}"));
+    return graph(
+        name,
+        op("a", "Data", {""}, tie(1)) + op("b", "Data", {""}, tie(2)) +
+            op("ra", type, {"a:0"}) + op("rb", type, {"b:0"}, "id: 1") +
+            op("copy", "Identity", {"rb:0"}) +
+            op("out", "NetOutput", {},
+               "input: 'ra:0' input: 'copy:0' input_desc { " + tie(first) +
+                   "} input_desc { " + tie(1 - first) + "}"));
   }
 
   /// An If on `condition` of which only output 1 is read, after `cleanup`.
@@ -42,9 +41,9 @@ protected:
 } // namespace
 
 TEST_F(SubgraphsTest, TheFirstSubgraphOfAnIfIsForTrue) {
-  Model model = cleanIf(
-      op("p", "Const", {},
-         attr("value", "t { desc { dtype: DT_BOOL shape {} } data: '\\001' }")));
+  Model model = cleanIf(op(
+      "p", "Const", {},
+      attr("value", "t { desc { dtype: DT_BOOL shape {} } data: '\\001' }")));
   EXPECT_EQ(model.graph().allGraphs().size(), 1U);
   EXPECT_TRUE(prints(model, "name: 'if/rb' type: 'Relu' input: 'y:0' id: 2"));
 }

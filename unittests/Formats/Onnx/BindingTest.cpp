@@ -13,11 +13,10 @@ protected:
     Proto softmax = node("Softmax", {"a"}, {"b"},
                          {attribute("axis", 2, Proto().bytes(21, "dim"))});
     Proto call = node("F", {"x"}, {"y"}, given).bytes(7, "local");
-    Model loaded = read(
-        model(graph({call}, {"x"}, {"y"}), 9, 16)
-            .bytes(8, opSetImport("local", 1))
-            .bytes(25, function("F", {softmax}, {"a"}, {"b"})
-                           .raw(list(11, defaults))));
+    Model loaded = read(model(graph({call}, {"x"}, {"y"}), 9, 16)
+                            .bytes(8, opSetImport("local", 1))
+                            .bytes(25, function("F", {softmax}, {"a"}, {"b"})
+                                           .raw(list(11, defaults))));
     EXPECT_TRUE(succeeds(run("cleanup", loaded.graph())));
     Model reloaded = read(write(loaded));
     Node result = valueNamed(reloaded.graph(), "y").node();

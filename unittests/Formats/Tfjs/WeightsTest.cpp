@@ -230,11 +230,10 @@ TEST_F(TfjsWeightsTest, WarnsOfBytesThatNoWeightHas) {
 } // namespace
 
 TEST_F(TfjsWeightsTest, ConstantsAreMergedByTheirWeights) {
-  Model model = loadJson(
-      modelJson({constant("a"), constant("b"), constant("c"),
-                 node("y", "Pack", "'a','b','c'")},
-                {weight("a"), weight("b"), weight("c")}),
-      bytesOf({1.0F, 2.0F, 1.0F}));
+  Model model = loadJson(modelJson({constant("a"), constant("b"), constant("c"),
+                                    node("y", "Pack", "'a','b','c'")},
+                                   {weight("a"), weight("b"), weight("c")}),
+                         bytesOf({1.0F, 2.0F, 1.0F}));
   Graph &graph = model.graph();
   EXPECT_FALSE(graph.findNode("a").hasSettingsOf(graph.findNode("b")));
   ASSERT_TRUE(succeeds(run("cleanup", graph)));
