@@ -32,12 +32,12 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
                        "trim-bodies,"
                        "flatten-frames,"
                        "simplify-merges,"
-                       "prune{drop-inputs=after-cut},"
                        "useless-control-out-remove,"
                        "bypass-forwarding,"
                        "bypass-no-ops,"
                        "merge-duplicates,"
-                       "reduce-control-edges");
+                       "reduce-control-edges,"
+                       "prune{drop-inputs=after-cut}");
   registry.addPipeline(
       "strip-debug",
       "Remove asserts, prints and numeric checks, with their guards",

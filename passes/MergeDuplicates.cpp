@@ -46,6 +46,12 @@ static bool entersInvariant(Node node) {
          node.attr("is_constant") == Attribute(true);
 }
 
+/// A file that has no node for it stores such a value with each input.
+static bool isStoredDefault(Node node) {
+  return node.is(Trait::Implicit) && node.output().hasOneUse() &&
+         (*node.output().uses().begin()).node().is(Trait::Input);
+}
+
 static void mergeInto(Node survivor, Node duplicate) {
   survivor.setNumOutputs(
       std::max(survivor.numOutputs(), duplicate.numOutputs()));
@@ -71,7 +77,7 @@ Error MergeDuplicatesPass::run(Graph &graph, PassContext &context) {
   size_t before = graph.numNodes();
   order->forEach([&](Node node) {
     if (!(isPure(node) || entersInvariant(node)) || node.mayBeFed() ||
-        overwritten.contains(node))
+        isStoredDefault(node) || overwritten.contains(node))
       return;
     Node survivor = distinct.findOrInsert(node);
     if (survivor && canMoveControlOutputs(node) &&

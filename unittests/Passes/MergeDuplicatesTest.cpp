@@ -122,6 +122,14 @@ TEST_F(MergeDuplicatesTest, KeepsBuffersThatAreOverwrittenApart) {
   )"));
 }
 
+TEST_F(MergeDuplicatesTest, TheDefaultOfAnOnnxInputIsNoConstant) {
+  EXPECT_TRUE(keeps(R"(
+    opset onnx 17
+    usual = _Initializer() {value = int32[](1)} w = _Input(usual)
+    one = _Initializer() {value = int32[](1)} a = Neg(w) b = Neg(one)
+  )"));
+}
+
 TEST_F(MergeDuplicatesTest, TheNumberOfOutputsCounts) {
   EXPECT_TRUE(keeps(R"(
     opset onnx 17
