@@ -7,10 +7,12 @@
 #include "espalier/Analysis/Effects.h"
 #include "espalier/Analysis/Frames.h"
 #include "espalier/Analysis/Reachability.h"
+#include "espalier/Analysis/TopologicalOrder.h"
 #include "espalier/IR/Conditions.h"
 #include "espalier/Passes/Passes.h"
 #include "espalier/Rewrite/Ordering.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -27,20 +29,27 @@ private:
   Statistic decided{*this, "switches", "Switches decided"};
 };
 
-/// Finds the Switches whose predicates are known.
+/// Finds the Switches whose predicates are known, also those that follow from
+/// earlier decisions: a round for each would take quadratic time.
 class DecisionFinder {
 public:
-  explicit DecisionFinder(PassContext &context) : context(context) {}
+  explicit DecisionFinder(PassContext &context)
+      : context(context), deadness(context.graph(), {}) {}
 
   Error run();
 
   std::vector<Decision> decisions;
 
 private:
+  std::optional<KnownScalar> evaluate(OutDataAnchor value,
+                                      Substitution substitute) const;
+  void evaluateMerge(Node merge);
   Error decide(OutDataAnchor predicate);
 
   PassContext &context;
   std::map<FrameId, std::vector<Node>> backEdges;
+  Deadness deadness;
+  llvm::DenseMap<uint32_t, KnownScalar> mergeValues;
 };
 
 } // namespace
@@ -50,9 +59,31 @@ static bool isTwoWaySwitchOn(Node node, OutDataAnchor predicate) {
          node.operand(0) && node.numOutputs() <= 2;
 }
 
+std::optional<KnownScalar>
+DecisionFinder::evaluate(OutDataAnchor value, Substitution substitute) const {
+  return evaluateScalar(
+      value, substitute, [&](Node merge) -> std::optional<KnownScalar> {
+        auto known = mergeValues.find(merge.id().index());
+        if (known == mergeValues.end() || &merge.graph() != &context.graph())
+          return std::nullopt;
+        return known->second;
+      });
+}
+
+void DecisionFinder::evaluateMerge(Node merge) {
+  auto isLive = [&](OutDataAnchor value) {
+    return value && !deadness.isDead(value);
+  };
+  auto operands = merge.operands();
+  if (llvm::count_if(operands, isLive) != 1)
+    return;
+  if (auto value = evaluate(*llvm::find_if(operands, isLive), nullptr))
+    mergeValues[merge.id().index()] = *value;
+}
+
 Error DecisionFinder::decide(OutDataAnchor predicate) {
   bool firstIterationOnly = false;
-  std::optional<KnownScalar> known = evaluateScalar(predicate, [&](Node node) {
+  std::optional<KnownScalar> known = evaluate(predicate, [&](Node node) {
     OutDataAnchor initial = initialValue(node);
     firstIterationOnly |= bool(initial);
     return initial;
@@ -76,15 +107,28 @@ Error DecisionFinder::decide(OutDataAnchor predicate) {
     // Beyond an Exit the evaluation stops, so the Merges are of this frame.
     decision.backEdges = backEdges[frames->frameAfter(predicate.node())];
   }
+  deadness.assume(decision);
   decisions.push_back(std::move(decision));
   return Error::success();
 }
 
 Error DecisionFinder::run() {
+  Expected<const TopologicalOrder &> order =
+      context.analysis<TopologicalOrder>();
+  if (!order)
+    return order.takeError();
+  SmallVector<Node> choices;
+  order->forEach([&](Node node) {
+    if (node.is({Trait::Switch, Trait::Merge}))
+      choices.push_back(node);
+  });
+
   NodeMap<uint32_t> seenOutputs;
-  for (Node node : context.graph().nodesWith(Trait::Switch)) {
+  for (Node node : choices) {
+    if (node.is(Trait::Merge) && !decisions.empty())
+      evaluateMerge(node);
     OutDataAnchor predicate = node.operand(1);
-    if (!predicate || predicate.index() >= 32)
+    if (!node.is(Trait::Switch) || !predicate || predicate.index() >= 32)
       continue;
     uint32_t &seen = seenOutputs[predicate.node()];
     uint32_t bit = 1U << predicate.index();

@@ -12,6 +12,8 @@ namespace {
 
 class ScalarEvaluator {
 public:
+  explicit ScalarEvaluator(MergeValues merges) : merges(merges) {}
+
   std::optional<KnownScalar> evaluate(OutDataAnchor value,
                                       Substitution substitute);
 
@@ -19,6 +21,7 @@ private:
   std::optional<KnownScalar> evaluateLogic(Logic logic, Node node,
                                            Substitution substitute);
 
+  MergeValues merges;
   /// Bounds the time, and the depth of the recursion.
   unsigned stepsLeft = 64;
 };
@@ -123,6 +126,8 @@ std::optional<KnownScalar> ScalarEvaluator::evaluate(OutDataAnchor value,
     return evaluate(node.operand(value.index()), substitute);
   if (traits.has(Trait::Switch))
     return evaluate(node.operand(0), substitute);
+  if (traits.has(Trait::Merge))
+    return merges && value.index() == 0 ? merges(node) : std::nullopt;
   if (traits.has(Trait::Enter))
     return evaluate(node.operand(0), nullptr);
   if (InDataAnchor outer = node.capturedInput())
@@ -133,6 +138,7 @@ std::optional<KnownScalar> ScalarEvaluator::evaluate(OutDataAnchor value,
 }
 
 std::optional<KnownScalar> espalier::evaluateScalar(OutDataAnchor value,
-                                                    Substitution substitute) {
-  return ScalarEvaluator().evaluate(value, substitute);
+                                                    Substitution substitute,
+                                                    MergeValues merges) {
+  return ScalarEvaluator(merges).evaluate(value, substitute);
 }

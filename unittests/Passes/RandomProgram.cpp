@@ -45,7 +45,7 @@ private:
     return addConstant(scope, Tensor::scalar(value));
   }
   OutDataAnchor addFlag(Scope &scope);
-  void addEvent(Scope &scope, StringRef op);
+  Node addEvent(Scope &scope, StringRef op);
   void addTwin(Scope &scope);
   void addStatement(Scope &scope);
   /// Adds a few statements and returns a number that depends on some.
@@ -99,13 +99,14 @@ OutDataAnchor ProgramMaker::addFlag(Scope &scope) {
           : add(scope, "Less", {pick(scope.numbers), pick(scope.numbers)}));
 }
 
-void ProgramMaker::addEvent(Scope &scope, StringRef op) {
+Node ProgramMaker::addEvent(Scope &scope, StringRef op) {
   Node event = add(scope, op, pick(scope.numbers));
   event.setAttr("event", numEvents++);
   scope.numbers.emplace_back(event);
   // As the reader of a TensorFlow function would.
   if (op == "Write" && !scope.graph->isMain() && oneIn(2))
     event.pin(Pin::Effect);
+  return event;
 }
 
 /// An earlier node once more, perhaps with other control inputs.
@@ -131,11 +132,15 @@ void ProgramMaker::addStatement(Scope &scope) {
   case 0:
     return yield(addNumber(scope, int32_t(below(3))));
   case 1:
-  case 2:
-    return yield(add(scope, oneIn(2) ? "Add" : "Sub", {number(), number()}));
+  case 2: {
+    StringRef op = oneIn(2) ? "Add" : "Sub";
+    return yield(add(scope, op, {number(), number()}));
+  }
   case 3:
-  case 4:
-    return yield(add(scope, oneIn(5) ? "Print" : "Identity", number()));
+  case 4: {
+    StringRef op = oneIn(5) ? "Print" : "Identity";
+    return yield(add(scope, op, number()));
+  }
   case 5: {
     Node both = add(scope, "IdentityN", {number(), number()});
     both.setNumOutputs(2);
@@ -146,9 +151,9 @@ void ProgramMaker::addStatement(Scope &scope) {
     return void(add(scope, "NoOp"));
   case 7:
   case 8:
-    return addEvent(scope, "Write");
+    return void(addEvent(scope, "Write"));
   case 9:
-    return addEvent(scope, scope.isShared ? "Write" : "Read");
+    return void(addEvent(scope, scope.isShared ? "Write" : "Read"));
   case 10:
   case 11:
     return addTwin(scope);
@@ -202,6 +207,7 @@ Scope ProgramMaker::addBranch(Scope &outer, Node gate, unsigned side) {
 
 void ProgramMaker::addConditional(Scope &scope) {
   OutDataAnchor predicate = addFlag(scope);
+  Node early = oneIn(3) ? addEvent(scope, "Write") : Node();
   Node gate = addSwitch(predicate, predicate);
   std::array<Scope, 2> sides = {addBranch(scope, gate, 0),
                                 addBranch(scope, gate, 1)};
@@ -209,11 +215,23 @@ void ProgramMaker::addConditional(Scope &scope) {
       Builder(*scope.graph)
           .op("Merge", {fill(sides[0], below(3)), fill(sides[1], below(3))})
           .withOutputs(2);
+  if (early) {
+    // What only one branch waits for, the Merge does not.
+    sides[0].numbers.front().node().inControl().add(early);
+    Node late = addEvent(scope, "Write");
+    late.input(0).connect(merge);
+    late.inControl().add(early);
+  }
   scope.nodes.push_back(merge);
   if (oneIn(5))
     scope.numbers.push_back(merge.output(1));
   scope.numbers.emplace_back(merge);
 
+  // A flag that is known if the predicate is.
+  if (oneIn(3))
+    scope.flags.emplace_back(
+        Builder(*scope.graph)
+            .op("Merge", {addFlag(sides[0]), addFlag(sides[1])}));
   // As TensorFlow lowers an If.
   if (oneIn(2))
     scope.nodes.push_back(

@@ -55,6 +55,17 @@ TEST_F(RemoveDeadBranchesTest, SeesThroughLogic) {
                        "x = Data() no = Neg(x) out = NetOutput(no)"));
 }
 
+TEST_F(RemoveDeadBranchesTest, OneDecisionLeadsToTheNextInOneRun) {
+  std::unique_ptr<Graph> graph = parse(afterSwitch(R"(
+    t = Switch(p, p) not = Not(t:1) q = Merge(t, not)
+    u = Switch(s:1, q) no = Neg(u) yes = Relu(u:1) m = Merge(no, yes)
+    out = NetOutput(m)
+  )"));
+  ASSERT_TRUE(succeeds(run("remove-dead-branches", *graph)));
+  EXPECT_TRUE(graph->findNode("no"));
+  EXPECT_FALSE(graph->findNode("yes"));
+}
+
 TEST_F(RemoveDeadBranchesTest, AMergesIndexBecomesAConstant) {
   EXPECT_TRUE(rewrites("cleanup", afterSwitch(R"(
     m = Merge(s, s:1) y = Sub(m, m:1) out = NetOutput(y)

@@ -19,13 +19,17 @@ struct KnownScalar {
 /// Says what a node stands for, such as an argument, or gives null.
 using Substitution = function_ref<OutDataAnchor(Node)>;
 
+/// Says what a Merge gives, if that is known.
+using MergeValues = function_ref<std::optional<KnownScalar>(Node)>;
+
 /// What `value` is whenever it is live, if a few steps of forwarding, logic and
 /// comparison lead to it from constants. Does no arithmetic.
 ///
 /// `substitute` is not asked about nodes beyond an Enter, a Capture or another
 /// substitution, since those belong to another frame or graph.
 std::optional<KnownScalar> evaluateScalar(OutDataAnchor value,
-                                          Substitution substitute = nullptr);
+                                          Substitution substitute = nullptr,
+                                          MergeValues merges = nullptr);
 
 } // namespace espalier
 
