@@ -4,7 +4,22 @@ espalier_add_library(framework
   Analysis/ExecutionSubgraph.cpp
   Analysis/ExecutionSubgraphPrinter.cpp
   Analysis/Frames.cpp
+  Analysis/Kernels/Elementwise.cpp
+  Analysis/Kernels/Evaluate.cpp
+  Analysis/Kernels/Movement.cpp
+  Analysis/Kernels/Reductions.cpp
+  Analysis/Kernels/Scalars.cpp
+  Analysis/Kernels/View.cpp
   Analysis/Reachability.cpp
+  Analysis/Shapes/Dim.cpp
+  Analysis/Shapes/Elements.cpp
+  Analysis/Shapes/ImageRules.cpp
+  Analysis/Shapes/Invocation.cpp
+  Analysis/Shapes/Layouts.cpp
+  Analysis/Shapes/MovementRules.cpp
+  Analysis/Shapes/Printer.cpp
+  Analysis/Shapes/Rules.cpp
+  Analysis/Shapes/Shapes.cpp
   Analysis/TopologicalOrder.cpp
   IR/Anchors.cpp
   IR/Attribute.cpp
@@ -12,6 +27,8 @@ espalier_add_library(framework
   IR/Bypass.cpp
   IR/Clone.cpp
   IR/Conditions.cpp
+  IR/CreateOperation.cpp
+  IR/DescribeOperation.cpp
   IR/Draft.cpp
   IR/Erase.cpp
   IR/Graph.cpp
@@ -21,6 +38,8 @@ espalier_add_library(framework
   IR/Mutation.cpp
   IR/Nesting.cpp
   IR/Node.cpp
+  IR/Numbers.cpp
+  IR/OpMapping.cpp
   IR/OpSet.cpp
   IR/Size.cpp
   IR/Source.cpp
@@ -56,6 +75,7 @@ espalier_add_library(framework
   Pass/Timing.cpp
   Pass/Worklist.cpp
   Rewrite/Cut.cpp
+  Rewrite/FixShapes.cpp
   Rewrite/Inline.cpp
   Rewrite/Match.cpp
   Rewrite/Ordering.cpp
@@ -63,6 +83,7 @@ espalier_add_library(framework
   Rewrite/PinInputs.cpp
   Rewrite/Replacement.cpp
   Rewrite/Rewriter.cpp
+  Rewrite/RuleList.cpp
   Rewrite/Waits.cpp
   Support/DenseArray.cpp
   Support/Diagnostics.cpp

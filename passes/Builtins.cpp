@@ -21,6 +21,8 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
   registerRemoveUnusedFunctions(registry);
   registerSimplifyMerges(registry);
   registerRemoveDebugOps(registry);
+  registerSimplify(registry);
+  registerShapes(registry);
 
   registry.addPipeline("prepare", "Remove what is dead, and check what is left",
                        "require-outputs,prune{drop-inputs=after-cut},frames");
@@ -47,5 +49,6 @@ void espalier::registerBuiltinPasses(PassRegistry &registry) {
                        "The structural passes, which keep results bit for bit",
                        "prepare,fixpoint{max-rounds=1000}(cleanup-round)");
   registry.addPipeline("default", "What runs when no pipeline is given",
-                       "cleanup");
+                       "prepare,fixpoint{max-rounds=1000}(cleanup-round,"
+                       "simplify),record-shapes");
 }

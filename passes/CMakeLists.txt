@@ -13,12 +13,28 @@ espalier_add_library(passes
   MergeDuplicates.cpp
   NodeEquivalence.cpp
   Prune.cpp
+  RecordShapes.cpp
   ReduceControlEdges.cpp
   RemoveDeadBranches.cpp
   RemoveDebugOps.cpp
   RemoveUnusedFunctions.cpp
   RequireOutputs.cpp
+  Simplify/Activations.cpp
+  Simplify/Arithmetic.cpp
+  Simplify/Broadcasts.cpp
+  Simplify/Budget.cpp
+  Simplify/Folding.cpp
+  Simplify/Identities.cpp
+  Simplify/KnownValues.cpp
+  Simplify/Layers.cpp
+  Simplify/Linear.cpp
+  Simplify/Normalizations.cpp
+  Simplify/Reshapes.cpp
+  Simplify/Simplification.cpp
+  Simplify/Simplify.cpp
+  Simplify/Slices.cpp
   SimplifyMerges.cpp
+  SizeBudget.cpp
   TrimBodies.cpp
   UselessControlOutRemove.cpp
 )

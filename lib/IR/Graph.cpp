@@ -119,6 +119,14 @@ Node Graph::addNode(StringRef op, ArrayRef<OutDataAnchor> operands,
   return added;
 }
 
+std::optional<int64_t> Graph::sizeLimit() const {
+  return GraphImpl::of(*this).sizeLimit;
+}
+
+void Graph::setSizeLimit(int64_t bytes) {
+  GraphImpl::of(*this).sizeLimit = bytes;
+}
+
 bool Graph::isCut() const { return GraphImpl::of(*this).cut; }
 
 void Graph::setCut(bool cut) {

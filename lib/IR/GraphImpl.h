@@ -93,6 +93,7 @@ struct GraphContents : GraphStorage {
   std::vector<TensorAlias> aliases;
   bool exported = false;
   bool cut = false;
+  std::optional<int64_t> sizeLimit;
 
   /// The names of new nodes. Clones share all but the last.
   std::vector<std::shared_ptr<llvm::BumpPtrAllocator>> arenas;

@@ -32,6 +32,30 @@ OpTraits OpSemantics::traits(StringRef op) const {
       .Default({});
 }
 
+const OpMappings &OpSemantics::mappings() const {
+  using enum OpKind;
+  static const OpMappings builtin({
+      {"Add", Add, "$0 $1"},
+      {"Div", Div, "$0 $1"},
+      {"Equal", Equal, "$0 $1"},
+      {"Greater", Greater, "$0 $1"},
+      {"Less", Less, "$0 $1"},
+      {"MatMul", MatMul, "$0 $1 =0 =0"},
+      {"Mul", Mul, "$0 $1"},
+      {"Neg", Neg, "$0"},
+      {"Not", Not, "$0"},
+      {"Relu", Relu, "$0"},
+      {"Sub", Sub, "$0 $1"},
+      {"Tanh", Tanh, "$0"},
+  });
+  return builtin;
+}
+
+bool OpSemantics::enforcesShape(Node node) const {
+  return node.is(Trait::Input) ? node.graph().isMain()
+                               : node.is(Trait::Constant);
+}
+
 OpTraits OpSemantics::refineTraits(Node node) const {
   return node.graph().findFunction(node.op()) ? Trait::Call : node.traits();
 }
@@ -172,6 +196,11 @@ OpSet OpSet::builtin() {
 
 OpSet &OpSet::define(StringRef op, OpTraits traits) {
   definitions[op.str()] = traits;
+  return *this;
+}
+
+OpSet &OpSet::define(const OpMapping &mapping) {
+  ownMappings = mappings().with(mapping);
   return *this;
 }
 

@@ -72,7 +72,15 @@ void PassRegistry::addAnalysis(AnalysisEntry analysis) {
 }
 
 void PassRegistry::defineOp(StringRef opSet, StringRef op, OpTraits traits) {
-  opDefinitions.push_back({opSet.str(), op.str(), traits});
+  opDefinitions.push_back({opSet.str(), [op = op.str(), traits](OpSet &ops) {
+                             ops.define(op, traits);
+                           }});
+}
+
+void PassRegistry::defineOp(StringRef opSet, OpMapping mapping) {
+  opDefinitions.push_back(
+      {opSet.str(),
+       [mapping = std::move(mapping)](OpSet &ops) { ops.define(mapping); }});
 }
 
 void PassRegistry::applyOpDefinitions(Graph &graph) const {
@@ -82,7 +90,7 @@ void PassRegistry::applyOpDefinitions(Graph &graph) const {
     OpSet extended = one->opSet();
     for (const OpDefinition &definition : opDefinitions)
       if (definition.opSet == extended.name())
-        extended.define(definition.op, definition.traits);
+        definition.apply(extended);
     one->setOpSet(std::move(extended));
   }
 }

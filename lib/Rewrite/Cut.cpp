@@ -4,6 +4,7 @@
 
 #include "espalier/Analysis/Frames.h"
 #include "espalier/Analysis/Reachability.h"
+#include "espalier/Analysis/Shapes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,7 +29,9 @@ public:
 private:
   void findNeededNodes();
   void checkRoles();
+  void inferTypes();
   void checkTypes();
+  TensorType typeOf(const NamedTensor &tensor) const;
   void checkFrames();
   bool isFed(Node node, unsigned port) const {
     return fed.contains({node.id(), port});
@@ -46,6 +49,8 @@ private:
   const WarningHandler &note;
 
   std::set<std::pair<NodeId, unsigned>> fed;
+  /// For the tensors of which the model records too little.
+  std::map<std::pair<NodeId, unsigned>, TensorType> inferred;
   /// What the outputs will depend on once the feeds are in place.
   NodeSet needed;
   std::vector<std::string> problems;
@@ -61,9 +66,11 @@ static TensorType recordedType(const NamedTensor &tensor) {
   return tensor.node.graph().semantics().inferType(value);
 }
 
-/// What the user gave, completed by what the model records.
-static TensorType typeOf(const NamedTensor &tensor) {
-  TensorType type = recordedType(tensor);
+/// What the user gave, completed by what is inferred or recorded.
+TensorType Cut::typeOf(const NamedTensor &tensor) const {
+  auto found = inferred.find({tensor.node.id(), tensor.port});
+  TensorType type =
+      found == inferred.end() ? recordedType(tensor) : found->second;
   if (tensor.type && tensor.type->element != ElementType::Unknown)
     type.element = tensor.type->element;
   if (tensor.type && tensor.type->shape.hasRank())
@@ -116,6 +123,25 @@ void Cut::checkRoles() {
     check("target", target);
 }
 
+void Cut::inferTypes() {
+  auto complete = [&](ArrayRef<NamedTensor> tensors, bool allAreFed) {
+    Shapes shapes;
+    for (const NamedTensor &tensor : interface.feeds)
+      if (tensor.type || allAreFed)
+        shapes.assumeFed({tensor.node, tensor.port}, typeOf(tensor));
+    for (const NamedTensor &tensor : tensors)
+      if (TensorType type = typeOf(tensor);
+          type.element == ElementType::Unknown || !type.shape.hasRank())
+        if (type = shapes.typeOf({tensor.node, tensor.port});
+            type != recordedType(tensor))
+          inferred.try_emplace({tensor.node.id(), tensor.port}, type);
+  };
+  complete(interface.feeds, false);
+  // A model that declares no outputs has no place for their types either.
+  if (!graph.netOutputs().empty())
+    complete(interface.fetches, true);
+}
+
 void Cut::checkTypes() {
   auto complain = [&](StringRef role, const NamedTensor &tensor,
                       const TensorType &type) {
@@ -165,6 +191,7 @@ Error Cut::check() {
   for (const NamedTensor &tensor : interface.feeds)
     fed.emplace(tensor.node.id(), tensor.port);
   checkRoles();
+  inferTypes();
   checkTypes();
   if (!fed.empty()) {
     findNeededNodes();
@@ -194,7 +221,7 @@ void Cut::replaceOutputs() {
 
   for (const NamedTensor &fetch : interface.fetches) {
     OutDataAnchor value = materialize(fetch);
-    if (fetch.type)
+    if (fetch.type || inferred.count({fetch.node.id(), fetch.port}))
       value.setType(typeOf(fetch));
     outputs.addInput(value);
     fetch.node.pin(Pin::Fetch);

@@ -16,8 +16,8 @@ namespace {
 
 class Replacement {
 public:
-  Replacement(Node root, ArrayRef<NodeId> matched, Draft &draft)
-      : root(root), draft(draft), finder(root, matched, draft),
+  Replacement(Node root, ArrayRef<NodeId> matched, Draft &draft, bool isInert)
+      : root(root), draft(draft), finder(root, matched, draft, isInert),
         doomed(root.graph()) {}
 
   EditResult plan(ArrayRef<OutDataAnchor> given);
@@ -259,8 +259,9 @@ EditResult Replacement::anchorInFrame(const NodeList &nodes,
   auto isAtTop = [](OutDataAnchor value) {
     return isAlwaysThere(value.node());
   };
-  if (llvm::none_of(nodes, isLoose) || (waits.empty() && reads.empty()) ||
-      llvm::any_of(reads, isAtTop) || !root.graph().contains(Trait::Enter))
+  if (!finder.keepsOrder() || llvm::none_of(nodes, isLoose) ||
+      (waits.empty() && reads.empty()) || llvm::any_of(reads, isAtTop) ||
+      !root.graph().contains(Trait::Enter))
     return {};
 
   const OutDataAnchor *plain = llvm::find_if(reads, [](OutDataAnchor value) {
@@ -380,8 +381,8 @@ void Replacement::apply() {
 [[gnu::flatten]] EditResult detail::replaceRoot(Node root,
                                                 ArrayRef<OutDataAnchor> values,
                                                 ArrayRef<NodeId> matched,
-                                                Draft &draft) {
-  Replacement replacement(root, matched, draft);
+                                                Draft &draft, bool isInert) {
+  Replacement replacement(root, matched, draft, isInert);
   EditResult result = replacement.plan(values);
   if (result)
     replacement.apply();

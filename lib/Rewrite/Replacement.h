@@ -12,7 +12,7 @@ namespace espalier::detail {
 Node copyWithoutValueNames(Node original);
 
 EditResult replaceRoot(Node root, ArrayRef<OutDataAnchor> values,
-                       ArrayRef<NodeId> matched, Draft &draft);
+                       ArrayRef<NodeId> matched, Draft &draft, bool isInert);
 
 } // namespace espalier::detail
 

@@ -51,7 +51,7 @@ EditResult Rewriter::replaceOutputs(ArrayRef<OutDataAnchor> values) {
     return Refusal::NothingToForward;
   if (lacksNode)
     return Refusal::Inexpressible;
-  return detail::replaceRoot(rootNode, values, matched, draft);
+  return detail::replaceRoot(rootNode, values, matched, draft, isInert);
 }
 
 EditResult Rewriter::replaceOperand(unsigned index, OutDataAnchor value) {

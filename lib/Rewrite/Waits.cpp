@@ -9,9 +9,11 @@ bool detail::isAlwaysThere(Node node) {
          node.numInputs() == 0 && node.inControl().empty();
 }
 
-WaitFinder::WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft)
+WaitFinder::WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft,
+                       bool isInert)
     : root(root), draft(draft), matched(root.graph()),
-      allAbsorbed(root.graph()) {
+      allAbsorbed(root.graph()),
+      ordered(!isInert && root.graph().semantics().hasControlEdges()) {
   for (NodeId id : matchedNodes)
     matched.insert(root.graph().node(id));
   allAbsorbed.insert(root);
@@ -62,7 +64,6 @@ EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
     else
       settled.insert(value.node());
 
-  bool ordered = root.graph().semantics().hasControlEdges();
   SmallVector<NodeId, 8> pending = {root.id()};
   auto reach = [&](Node node, bool mustWait) {
     if (!settled.insert(node))

@@ -18,7 +18,11 @@ bool isAlwaysThere(Node node);
 /// but the draft.
 class WaitFinder {
 public:
-  WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft);
+  WaitFinder(Node root, ArrayRef<NodeId> matchedNodes, Draft &draft,
+             bool isInert);
+
+  /// Whether it matters when, and whether, the root's operands exist.
+  bool keepsOrder() const { return ordered; }
 
   /// Whether a replacement may take over the work of `node`.
   bool canAbsorb(Node node) const;
@@ -48,6 +52,7 @@ private:
   Draft &draft;
   NodeList matched;
   NodeList allAbsorbed;
+  bool ordered;
 };
 
 } // namespace espalier::detail

@@ -3,6 +3,7 @@
 #include "Command.h"
 
 #include "espalier/Rewrite/Cut.h"
+#include "espalier/Rewrite/FixShapes.h"
 #include "espalier/Rewrite/PinInputs.h"
 
 #include <filesystem>
@@ -49,6 +50,9 @@ void ModelJob::declare(Arguments &arguments) {
                    names.fetches);
   arguments.option("--target", "NODE", "Keep this node, for its effect",
                    names.targets);
+  arguments.option("--shape", "INPUT=SIZES",
+                   "Fix the dynamic sizes of an input, as in image=1,3,224,224",
+                   shapes);
   arguments.option("--pin", "INPUT=VALUE",
                    "Turn an input into a constant, as in is_training=false",
                    pins);
@@ -83,6 +87,8 @@ Error ModelJob::load(const PassRegistry &registry) {
 }
 
 Error ModelJob::cut() {
+  if (Error error = fixShapes(graph(), shapes))
+    return error;
   if (Error error = pinInputs(graph(), pins))
     return error;
   if (names.feeds.empty() && !names.choosesOutputs())

@@ -33,7 +33,7 @@ public:
 
   /// Also opens the report, so that a bad path shows before anything is done.
   Error load(const PassRegistry &registry);
-  /// Applies the pins, feeds, fetches and targets.
+  /// Applies the shapes, pins, feeds, fetches and targets.
   Error cut();
   /// Writes the report.
   Error finish();
@@ -50,6 +50,7 @@ private:
   LoadOptions options;
   Interface names;
   std::vector<std::string> pins;
+  std::vector<std::string> shapes;
   std::optional<std::string> reportPath;
 
   std::unique_ptr<OutputFile> reportFile;

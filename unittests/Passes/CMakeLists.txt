@@ -18,3 +18,4 @@ target_sources(espalier-tests PRIVATE
   TrimBodiesTest.cpp
   UselessControlOutRemoveTest.cpp
 )
+add_subdirectory(Simplify)

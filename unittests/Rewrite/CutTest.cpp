@@ -158,7 +158,7 @@ TEST_F(CutTest, TensorFlowFeedsEachGetTheirOwnType) {
     p_unfed = Less(c, c) {T = float32}
     s = Switch(v, p) {T = float32} pin fetch
     NetOutput = NetOutput(s:1)
-    p = Placeholder() {dtype = bool, shape = shape[*]} pin feed
+    p = Placeholder() {dtype = bool, shape = shape[2]} pin feed
     v = Placeholder() {dtype = float32, shape = shape[?]} pin feed
   )"));
 }

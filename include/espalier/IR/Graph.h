@@ -165,6 +165,11 @@ public:
   bool isCut() const;
   void setCut(bool cut);
 
+  /// About how many bytes passes may let the model take. The first pass that
+  /// needs it sets it, unless the host has. That is no mutation.
+  std::optional<int64_t> sizeLimit() const;
+  void setSizeLimit(int64_t bytes);
+
   ArrayRef<TensorAlias> aliases() const;
   void addAlias(TensorAlias alias);
 

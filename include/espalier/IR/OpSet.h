@@ -6,6 +6,7 @@
 #define ESPALIER_IR_OPSET_H
 
 #include "espalier/IR/CallSite.h"
+#include "espalier/IR/OpMapping.h"
 #include "espalier/IR/OpTraits.h"
 #include "espalier/IR/Type.h"
 
@@ -56,6 +57,12 @@ public:
   /// Empty for an unknown op.
   virtual OpTraits traits(StringRef op) const;
 
+  /// What the ops compute. One without a mapping has no shapes and is not
+  /// folded.
+  virtual const OpMappings &mappings() const;
+  /// The type of the constants that are made for axes and shapes.
+  virtual ElementType indexType() const { return ElementType::Int64; }
+
   /// The traits of one node whose op is unknown or has the trait Contextual.
   virtual OpTraits refineTraits(Node node) const;
 
@@ -81,6 +88,10 @@ public:
 
   /// What the producer's op and attributes say about the type of `value`.
   virtual TensorType inferType(OutDataAnchor value) const;
+
+  /// Whether the shape that the model gives for the outputs of `node` holds on
+  /// every run, rather than being a note that may be stale.
+  virtual bool enforcesShape(Node node) const;
 
   /// Whether the format can declare an input or output of this type.
   virtual bool canDeclareInput(const TensorType &) const { return true; }
@@ -135,13 +146,21 @@ public:
   /// Gives `op` exactly these traits.
   OpSet &define(StringRef op, OpTraits traits);
 
+  /// Says what some ops compute, in place of what was known. Only a pure op is
+  /// folded or rewritten.
+  OpSet &define(const OpMapping &mapping);
+
   OpTraits traits(StringRef op) const;
+  const OpMappings &mappings() const {
+    return ownMappings.parsed() ? ownMappings : behaviour->mappings();
+  }
 
 private:
   std::string setName;
   int64_t setVersion;
   std::shared_ptr<const OpSemantics> behaviour;
   std::map<std::string, OpTraits, std::less<>> definitions;
+  OpMappings ownMappings;
 };
 
 /// Finds an op set by the name and version that a file gives.

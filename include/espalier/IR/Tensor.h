@@ -67,6 +67,15 @@ public:
 
   bool hasPayload() const { return borrowed || owned; }
 
+  bool isView() const { return borrowed.has_value(); }
+
+  /// Shares the payload. `shape` must have as many elements.
+  Tensor reshaped(Shape shape) const {
+    Tensor tensor = *this;
+    tensor.tensorType.shape = std::move(shape);
+    return tensor;
+  }
+
   /// The payload as it is held, which may stop early.
   StringRef bytes() const;
 

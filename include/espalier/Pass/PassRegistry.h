@@ -79,6 +79,8 @@ public:
   /// Gives `op` exactly these traits in every version of the op set `opSet`. A
   /// later definition replaces an earlier one. See applyOpDefinitions.
   void defineOp(StringRef opSet, StringRef op, OpTraits traits);
+  /// The same for what ops compute: see OpSet::define.
+  void defineOp(StringRef opSet, OpMapping mapping);
 
   /// Brings defineOp's definitions into `graph` and all graphs within it.
   void applyOpDefinitions(Graph &graph) const;
@@ -100,8 +102,7 @@ public:
 private:
   struct OpDefinition {
     std::string opSet;
-    std::string op;
-    OpTraits traits;
+    std::function<void(OpSet &)> apply;
   };
 
   std::vector<Entry> allEntries;

@@ -29,6 +29,8 @@ void registerRemoveUnusedFunctions(PassRegistry &registry);
 void registerRequireOutputs(PassRegistry &registry);
 void registerSimplifyMerges(PassRegistry &registry);
 void registerRemoveDebugOps(PassRegistry &registry);
+void registerShapes(PassRegistry &registry);
+void registerSimplify(PassRegistry &registry);
 void registerTrimBodies(PassRegistry &registry);
 void registerUselessControlOutRemove(PassRegistry &registry);
 /// @}

@@ -14,25 +14,29 @@
 #ifndef ESPALIER_REWRITE_MATCH_H
 #define ESPALIER_REWRITE_MATCH_H
 
-#include "espalier/IR/Attribute.h"
-#include "espalier/IR/Node.h"
+#include "espalier/IR/Operation.h"
 
 namespace espalier {
 
-/// Selects ops: by name, by several names as in "Add|AddV2", or by traits, of
-/// which an op must have one. It refers to the names.
+/// Selects ops: by name, by several names as in "Add|AddV2", by traits, of
+/// which an op must have one, or by what a pure op computes. It refers to the
+/// names.
 class OpFilter {
 public:
   OpFilter(StringRef names) : opNames(names) {}
   OpFilter(const char *names) : opNames(names) {}
   OpFilter(OpTraits traits) : opTraits(traits) {}
   OpFilter(Trait trait) : opTraits(trait) {}
+  OpFilter(OpKind kind) : opTraits(Trait::Pure), opKind(kind) {}
 
   StringRef names() const { return opNames; }
   OpTraits traits() const { return opTraits; }
+  std::optional<OpKind> kind() const { return opKind; }
 
   bool accepts(Node node) const {
-    return opNames.empty() ? node.is(opTraits) : lists(node.op());
+    if (!opNames.empty())
+      return lists(node.op());
+    return node.is(opTraits) && (!opKind || hasKind(node, *opKind));
   }
 
 private:
@@ -40,6 +44,7 @@ private:
 
   StringRef opNames;
   OpTraits opTraits;
+  std::optional<OpKind> opKind;
 };
 
 /// Whether `tensor` has elements, and each is `number` to the bit, once that is

@@ -42,6 +42,12 @@ public:
   /// A null operand is left out.
   NewNode op(StringRef op, ArrayRef<OutDataAnchor> operands = {});
 
+  /// The op set's way to compute this, as createOperation makes it. Null if it
+  /// has none, and then so is any node that is made from it.
+  Node op(OpKind kind, ArrayRef<Operand> operands, unsigned numOutputs = 1) {
+    return createOperation(rootNode.graph(), kind, operands, numOutputs);
+  }
+
   /// `original`, with its attributes and bodies, on other operands.
   NewNode copy(Node original, ArrayRef<OutDataAnchor> operands);
 
@@ -65,6 +71,10 @@ public:
   /// Replaces the root with a copy that reads `value` as its operand `index`.
   EditResult replaceOperand(unsigned index, OutDataAnchor value);
 
+  /// Says that Effects::isInert holds for the root, so that a replacement need
+  /// not wait for the operands that it no longer reads.
+  void assumeInert() { isInert = true; }
+
 private:
   OutDataAnchor checkCreated(Node node);
 
@@ -73,6 +83,7 @@ private:
   Draft draft;
   SmallVector<NodeId, 8> matched;
   bool lacksNode = false;
+  bool isInert = false;
 };
 
 } // namespace espalier

@@ -22,6 +22,11 @@ struct OpFamily {
 class GraphEngineSemantics final : public OpSemantics {
 public:
   OpTraits traits(StringRef op) const override;
+  /// None, since a tensor may be laid out otherwise than its shape says.
+  const OpMappings &mappings() const override {
+    static const OpMappings none;
+    return none;
+  }
   TensorType inferType(OutDataAnchor value) const override;
   bool canDeclareInput(const TensorType &type) const override {
     return type.element != ElementType::Unknown;

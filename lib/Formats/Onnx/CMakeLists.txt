@@ -5,6 +5,7 @@ target_sources(espalier_formats PRIVATE
   GraphPlan.cpp
   GraphReader.cpp
   GraphWriter.cpp
+  Mappings.cpp
   Messages.cpp
   ModelReader.cpp
   ModelWriter.cpp

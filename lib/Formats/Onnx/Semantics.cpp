@@ -7,6 +7,7 @@
 #include "espalier/IR/Conditions.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace espalier;
 using namespace espalier::onnx;
@@ -19,6 +20,7 @@ public:
       : version(version), functions(std::move(functions)) {}
 
   OpTraits traits(StringRef op) const override;
+  const OpMappings &mappings() const override { return opMappings(); }
   OpTraits refineTraits(Node node) const override;
   /// A constant's attributes only spell its value.
   bool isAnnotation(Node node, StringRef) const override {
@@ -129,10 +131,35 @@ static std::optional<TensorType> encodedTypeOf(Node constant) {
       .value_or(TensorType());
 }
 
+/// The type that an op gives its result whatever its operands are.
+static ElementType ownElementType(OutDataAnchor value) {
+  StringRef op = value.node().op();
+
+  if (value.index() != 0)
+    return llvm::StringSwitch<ElementType>(op)
+        .Cases("MaxPool", "TopK", "Unique", ElementType::Int64)
+        .Case("Dropout", value.node().graph().opSet().version() < 10
+                             ? ElementType::Unknown
+                             : ElementType::Bool)
+        .Default(ElementType::Unknown);
+  if (op == "Cast" || op == "EyeLike")
+    return decodeDataType(uint64_t(value.node()
+                                       .attr(op == "Cast" ? "to" : "dtype")
+                                       .as<int64_t>()
+                                       .value_or(0)));
+  return llvm::StringSwitch<ElementType>(op)
+      .Cases("ArgMax", "ArgMin", "NonMaxSuppression", "NonZero",
+             "SequenceLength", "Shape", "Size", ElementType::Int64)
+      .Cases("ConvInteger", "MatMulInteger", ElementType::Int32)
+      .Case("DynamicQuantizeLinear", ElementType::UInt8)
+      .Case("IsInf", ElementType::Bool)
+      .Default(ElementType::Unknown);
+}
+
 TensorType Semantics::inferType(OutDataAnchor value) const {
   Node node = value.node();
   if (!node.is(Trait::Constant) && !isInitializer(node))
-    return {};
+    return {ownElementType(value)};
   if (std::optional<TensorType> type = encodedTypeOf(node))
     return *type;
   std::optional<Tensor> tensor = constantValue(node);

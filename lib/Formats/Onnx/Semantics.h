@@ -30,6 +30,8 @@ inline bool isInitializer(Node node) {
 /// Nothing if `op` is not in ai.onnx or ai.onnx.ml. `version` is the former's.
 std::optional<OpTraits> standardTraits(StringRef op, int64_t version);
 
+const OpMappings &opMappings();
+
 /// Whether this version's Identity takes a value of this type.
 bool canForward(OutDataAnchor value);
 

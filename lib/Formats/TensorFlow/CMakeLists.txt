@@ -8,6 +8,7 @@ target_sources(espalier_formats PRIVATE
   GraphDefText.cpp
   Library.cpp
   ListCache.cpp
+  Mappings.cpp
   NodeDefReader.cpp
   NodeDefWriter.cpp
   OpTable.cpp

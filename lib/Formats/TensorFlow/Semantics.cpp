@@ -136,9 +136,27 @@ static ElementType registeredElementType(OutDataAnchor value,
   return ElementType::Unknown;
 }
 
+/// A handle stands for its variable, and has that shape.
+static bool isVariable(Node node) {
+  return node.op() == "VariableV2" || node.op() == "VarHandleOp";
+}
+
+bool Semantics::enforcesShape(Node node) const {
+  if (!isVariable(node) || node.numOutputs() == 0)
+    return OpSemantics::enforcesShape(node);
+  // An Assign can be told to change the shape, also through a forwarded
+  // reference.
+  return llvm::none_of(node.output().uses(), [](InDataAnchor use) {
+    Node reader = use.node();
+    if (reader.op() == "Assign")
+      return reader.attr("validate_shape") == Attribute(false);
+    return reader.is(dataflowControl) && reader.is(Trait::ReferenceOutput);
+  });
+}
+
 static Shape recordedShape(OutDataAnchor value, const ListCache &lists) {
   Node node = value.node();
-  if (node.is(Trait::Input) || node.op() == "VariableV2") {
+  if (node.is(Trait::Input) || isVariable(node)) {
     Shape shape = node.attr("shape").as<Shape>().value_or(Shape());
     // Until version 22, an input's empty shape meant an unknown one.
     int64_t version = node.graph().opSet().version();

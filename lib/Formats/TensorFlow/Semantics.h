@@ -15,6 +15,9 @@ inline constexpr llvm::StringLiteral opSetName = "tensorflow";
 class Semantics : public OpSemantics {
 public:
   OpTraits traits(StringRef op) const override;
+  const OpMappings &mappings() const override;
+  ElementType indexType() const override { return ElementType::Int32; }
+  bool enforcesShape(Node node) const override;
   OpTraits refineTraits(Node node) const override;
   bool isAnnotation(Node node, StringRef attribute) const override;
   std::optional<unsigned> countOutputs(Node node) const override;

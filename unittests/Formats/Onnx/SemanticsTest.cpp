@@ -114,7 +114,7 @@ TEST_F(OnnxSemantics, FactoriesRefuseWhatOnnxLacks) {
 
 TEST_F(OnnxSemantics, ACutNeedsTypesThatAreRecordedOrGiven) {
   std::string bytes =
-      model(graph({node("Neg", {"x"}, {"t"}), node("Cast", {"t"}, {"tiny"}),
+      model(graph({node("Novel", {"x"}, {"t"}), node("Cast", {"t"}, {"tiny"}),
                    node("Cast", {"tiny"}, {"y"})},
                   {"x"}, {"y"})
                 .bytes(13, info("tiny", 17)));
@@ -125,7 +125,7 @@ TEST_F(OnnxSemantics, ACutNeedsTypesThatAreRecordedOrGiven) {
       applyInterface(loaded.graph(), {{"t=int32[2]"}, {"tiny", "t"}, {}})));
   std::string cut = writeGraph(loaded);
   EXPECT_EQ(nodesOf(cut),
-            Names({"Neg(x)->t_1", "Cast(t)->tiny", "Cast(tiny)->y"}));
+            Names({"Novel(x)->t_1", "Cast(t)->tiny", "Cast(tiny)->y"}));
   EXPECT_EQ(fieldsAt(cut, 11), Names({info("x"), info("t", 6)}));
   EXPECT_EQ(fieldsAt(cut, 12), Names({info("tiny", 17), info("t", 6)}));
 }

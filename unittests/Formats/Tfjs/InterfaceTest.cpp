@@ -59,7 +59,8 @@ TEST_F(TfjsInterfaceTest, ACutKeepsTheKeysThatStillApply) {
           "'tensorShape':{'dim':[{'size':'2'}]}},'h:0':{'name':'h:0','dtype':"
           "'DT_FLOAT','tensorShape':{'unknownRank':true}}},'outputs':{'first':{"
           "'name':'y'},'z:0':{"));
-  EXPECT_TRUE(has(saveJson(model), "'second':{'name':'z:1','note':1},'y:0':"));
+  EXPECT_TRUE(has(saveJson(model), "'second':{'name':'z:1','note':1,'dtype':'"
+                                   "DT_FLOAT','tensorShape':{}},'y:0':"));
   EXPECT_EQ(outputsOf(reload(model)), (Texts{"y", "z", "z:1", "y"}));
 }
 
