@@ -14,6 +14,7 @@ public:
   ScopeOpener(const ScopeTree &tree, uint64_t maxBoxes);
 
   void openWithAncestors(ScopeId id);
+  void openIfItFits(ScopeId id);
   /// Returns the next level.
   std::vector<ScopeId> openLevel(std::vector<ScopeId> level);
 
@@ -70,6 +71,11 @@ void ScopeOpener::openWithAncestors(ScopeId id) {
     open(id);
 }
 
+void ScopeOpener::openIfItFits(ScopeId id) {
+  if (tree[id].numNodes > 0 && numBoxes + costOf(id) <= maxBoxes)
+    open(id);
+}
+
 std::vector<ScopeId> ScopeOpener::openLevel(std::vector<ScopeId> level) {
   uint64_t cost = 0;
   for (ScopeId id : level)
@@ -83,9 +89,10 @@ std::vector<ScopeId> ScopeOpener::openLevel(std::vector<ScopeId> level) {
   for (ScopeId id : level) {
     bool showsLittle = numBoxes < maxBoxes / 8;
     bool isMostOfIt = tree[id].numNodes > tree[ScopeId(0)].numNodes / 2;
-    if (allFit || tree[id].numNodes == 1 ||
-        (showsLittle && (isMostOfIt || numBoxes + costOf(id) <= maxBoxes)))
+    if (allFit || tree[id].numNodes == 1 || (showsLittle && isMostOfIt))
       open(id);
+    else if (showsLittle)
+      openIfItFits(id);
     if (runLengths[id.index()])
       for (ScopeId child = members[id].firstChild; child;
            child = members[child].nextSibling)
@@ -96,12 +103,15 @@ std::vector<ScopeId> ScopeOpener::openLevel(std::vector<ScopeId> level) {
 
 std::vector<uint32_t> inspect::chooseRunLengths(const ScopeTree &tree,
                                                 ArrayRef<ScopeId> wanted,
+                                                ArrayRef<ScopeId> preferred,
                                                 uint64_t maxBoxes) {
   ScopeOpener opener(tree, maxBoxes);
   std::vector<ScopeId> level = {ScopeId(0)};
   opener.openWithAncestors(level.front());
   for (ScopeId id : wanted)
     opener.openWithAncestors(id);
+  for (ScopeId id : preferred)
+    opener.openIfItFits(id);
   while (!level.empty())
     level = opener.openLevel(std::move(level));
   return std::move(opener.runLengths);

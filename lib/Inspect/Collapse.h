@@ -12,9 +12,11 @@ namespace espalier::inspect {
 
 /// For each scope, how many consecutive members share a box; 0 if the scope is
 /// collapsed, or lies in one that is. A member is a node or a scope. Scope 0 is
-/// the root, and `wanted` are opened at any cost.
+/// the root, `wanted` are opened at any cost, and `preferred` before others if
+/// they fit.
 std::vector<uint32_t> chooseRunLengths(const ScopeTree &tree,
                                        ArrayRef<ScopeId> wanted,
+                                       ArrayRef<ScopeId> preferred,
                                        uint64_t maxBoxes);
 
 } // namespace espalier::inspect

@@ -283,23 +283,15 @@ void Comparer::compareAttribute(Node node, StringRef name,
          node, name.str(), oldText, newText, detail);
 }
 
-static bool isAsLoaded(Node node) {
-  return !node.source().empty() &&
-         !node.staleParts().has({Stale::Attributes, Stale::Device});
+/// Whether both nodes are as they were loaded, from the same bytes. In ONNX,
+/// types and payloads may lie elsewhere.
+static bool haveSameRecord(Node before, Node after) {
+  return before.staleParts().empty() && after.staleParts().empty() &&
+         !after.source().empty() && before.source() == after.source() &&
+         !after.graph().semantics().namesValues();
 }
 
 void Comparer::compareAttributes(Node before, Node after) {
-  // The same bytes mean the same, except that a tensor's payload may lie in
-  // another file: any tensor's in ONNX, and a constant's in TF.js.
-  if (isAsLoaded(before) && isAsLoaded(after) &&
-      before.source() == after.source() &&
-      !after.graph().semantics().namesValues()) {
-    if (after.is(Trait::Constant))
-      compareAttribute(after, "value", before.attr("value"),
-                       after.attr("value"));
-    return;
-  }
-
   if (before.device() != after.device())
     report(Part::Device, after, {}, before.device().str(),
            after.device().str());
@@ -318,13 +310,18 @@ void Comparer::compareAttributes(Node before, Node after) {
 }
 
 void Comparer::comparePair(Node before, Node after, const Pairing &pairing) {
-  if (after.graph().semantics().namesValues() && before.name() != after.name())
-    report(Part::Name, after, {}, before.name().str(), after.name().str());
-  if (before.op() != after.op())
-    report(Part::Op, after, {}, before.op().str(), after.op().str());
-  compareEdges(before, after, pairing);
-  compareOutputs(before, after);
-  compareAttributes(before, after);
+  if (!haveSameRecord(before, after)) {
+    if (before.name() != after.name())
+      report(Part::Name, after, {}, before.name().str(), after.name().str());
+    if (before.op() != after.op())
+      report(Part::Op, after, {}, before.op().str(), after.op().str());
+    compareEdges(before, after, pairing);
+    compareOutputs(before, after);
+    compareAttributes(before, after);
+  } else if (after.is(Trait::Constant)) {
+    // TF.js keeps the value in another file.
+    compareAttribute(after, "value", before.attr("value"), after.attr("value"));
+  }
   if (before.hasBodies() || after.hasBodies())
     compareChildren(Part::Body, after, before.bodies(), after.bodies());
 }

@@ -49,6 +49,7 @@ private:
   const DiffPrintOptions &options;
   bool hasHeader = false;
   Node current;
+  std::string line;
 };
 
 } // namespace
@@ -56,31 +57,31 @@ private:
 void DifferencePrinter::printHeaderOnce() {
   if (std::exchange(hasHeader, true))
     return;
-  for (const std::string &line :
+  for (const std::string &title :
        {"--- " + options.beforeName, "+++ " + options.afterName})
-    os << options.paint(Tone::Strong, printable(line)) << '\n';
+    os << options.paint(Tone::Strong, printable(title)) << '\n';
 }
 
 void DifferencePrinter::printLine(Difference::Kind kind, StringRef indent,
                                   StringRef text) {
   static constexpr std::array signs = {"+ ", "- ", "~ "};
   static constexpr std::array tones = {Tone::Good, Tone::Bad, Tone::Notice};
-  os << indent
-     << options.paint(tones[size_t(kind)],
-                      signs[size_t(kind)] + printable(text))
-     << '\n';
+  line.assign(signs[size_t(kind)]).append(text);
+  os << indent << options.paint(tones[size_t(kind)], printable(line)) << '\n';
 }
 
 /// "name = Op(input, ^control)".
 static std::string spellNode(Node node) {
   constexpr unsigned mostInputs = 8;
-  std::string text = qualifiedName(node);
-  text.append(" = ").append(node.op()).append("(");
+  std::string text;
+  text.reserve(256);
+  text.append(qualifiedName(node)).append(" = ").append(node.op()).append("(");
   unsigned count = 0;
   auto add = [&](const char *mark, auto source) {
     if (count++ < mostInputs)
       text.append(count > 1 ? ", " : "")
-          .append(source ? mark + source.label() : "_");
+          .append(mark)
+          .append(source ? source.label() : "_");
   };
   for (OutDataAnchor value : node.operands())
     add("", value);

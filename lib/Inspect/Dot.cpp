@@ -145,9 +145,6 @@ std::vector<std::string> DotWriter::describeSingle(const Box &box,
     lines.push_back(
         smallPrint(amount(constants.size() - mostConstants, "more constant"),
                    colours.note));
-  if (box.numHiddenEdges)
-    lines.push_back(
-        smallPrint(amount(box.numHiddenEdges, "more edge"), colours.note));
   return lines;
 }
 
@@ -172,8 +169,12 @@ void DotWriter::writeBox(BoxId id) {
   if (box.node == options.around)
     os << "penwidth=3, ";
   os << R"(label=<<table border="0" cellspacing="0" cellpadding="1">)";
-  for (const std::string &line : box.isSingle() ? describeSingle(box, colours)
-                                                : describeGroup(box, colours))
+  std::vector<std::string> lines = box.isSingle() ? describeSingle(box, colours)
+                                                  : describeGroup(box, colours);
+  if (box.numHiddenEdges)
+    lines.push_back(
+        smallPrint(amount(box.numHiddenEdges, "more edge"), colours.note));
+  for (const std::string &line : lines)
     os << "<tr><td>" << line << "</td></tr>";
   os << "</table>>]\n";
 }
@@ -241,6 +242,9 @@ void DotWriter::write() {
         "node [fontname=Helvetica, fontsize=11, shape=box, "
         "style=\"rounded,filled\", margin=\"0.08,0.05\", height=0.3]\n"
         "edge [fontname=Helvetica, arrowsize=0.6]\n";
+  // Straightening many long edges is what takes Graphviz its time.
+  if (picture.arrows.size() > 100)
+    os << "graph [nslimit=3]\n";
   Contents top;
   std::vector<Contents> all(picture.clusters.size());
   auto contentsOf = [&](ClusterId id) -> Contents & {

@@ -184,10 +184,14 @@ std::vector<Node> EndClassifier::findReadPredictions() const {
   return predictions;
 }
 
-Ends::Ends(const Graph &graph) {
+Ends::Ends(const Graph &graph, const FrameAnalysis *frames) {
   EndClassifier classifier(graph);
+  auto isInLoop = [&](Node node) { return frames && frames->frameAfter(node); };
   auto add = [&](Node end) {
-    nodes[size_t(classifier.purposeOf(end))].push_back(end);
+    Purpose purpose = classifier.purposeOf(end);
+    if (purpose == Purpose::Prediction && isInLoop(end))
+      purpose = Purpose::Other;
+    nodes[size_t(purpose)].push_back(end);
   };
   for (Node end : likelyOutputs(graph))
     add(end);
@@ -199,4 +203,5 @@ Ends::Ends(const Graph &graph) {
   std::vector<Node> &predictions = nodes[size_t(Purpose::Prediction)];
   if (predictions.empty())
     predictions = classifier.findReadPredictions();
+  llvm::erase_if(predictions, isInLoop);
 }

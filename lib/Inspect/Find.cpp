@@ -25,7 +25,8 @@ static std::string qualifierOf(const Graph &graph) {
 }
 
 std::string espalier::qualifiedName(Node node) {
-  return node.label() + qualifierOf(node.graph());
+  return node.graph().isMain() ? node.label()
+                               : node.label() + qualifierOf(node.graph());
 }
 
 static Node findByLabel(const Graph &graph, StringRef label) {

@@ -1,6 +1,7 @@
 #include "Inspect/Picture.h"
 
 #include "Inspect/Collapse.h"
+#include "Inspect/Liveness.h"
 #include "Support/Format.h"
 
 #include "espalier/Analysis/Calls.h"
@@ -41,6 +42,40 @@ static std::vector<Node> findNeighbourhood(const DrawOptions &options) {
     }
   llvm::sort(nodes, [](Node a, Node b) { return a.id() < b.id(); });
   return nodes;
+}
+
+/// A tangle is unreadable, and takes Graphviz minutes. This leaves out the
+/// arrows that pass the most boxes, but none that is the shortest at one of its
+/// ends.
+static void thinArrows(Picture &picture) {
+  size_t most = std::max<size_t>(3 * picture.boxes.size(), 100);
+  std::vector<Arrow> &arrows = picture.arrows;
+  if (arrows.size() <= most)
+    return;
+  auto keyOf = [](const Arrow &arrow) {
+    auto [first, last] = std::minmax(arrow.from, arrow.to);
+    return std::tuple(last - first, arrow.kind, arrow.from, arrow.to);
+  };
+  llvm::sort(arrows, [&](const Arrow &a, const Arrow &b) {
+    return keyOf(a) < keyOf(b);
+  });
+
+  llvm::BitVector leaves(unsigned(picture.boxes.size()));
+  llvm::BitVector arrives = leaves;
+  std::vector<Arrow> kept;
+  for (const Arrow &arrow : arrows) {
+    uint32_t from = arrow.from.index();
+    uint32_t to = arrow.to.index();
+    if (kept.size() < most || !leaves[from] || !arrives[to]) {
+      leaves.set(from);
+      arrives.set(to);
+      kept.push_back(arrow);
+    } else {
+      ++picture.boxes[from].numHiddenEdges;
+      ++picture.boxes[to].numHiddenEdges;
+    }
+  }
+  arrows = std::move(kept);
 }
 
 namespace {
@@ -321,7 +356,13 @@ Expected<Picture> Composer::run(Graph &mainGraph) {
   Expected<std::vector<ScopeId>> expanded = findExpanded();
   if (!expanded)
     return expanded.takeError();
-  runLengths = chooseRunLengths(tree, *expanded,
+  // A SavedModel's layers are in the functions that its outputs call.
+  std::vector<ScopeId> preferred;
+  if (!options.around && !mainGraph.functions().empty())
+    for (const auto &entry : findLiveNodes(mainGraph, {}, LiveFor::Outputs))
+      if (entry.first->isFunction())
+        preferred.push_back(sheets[entry.first].root);
+  runLengths = chooseRunLengths(tree, *expanded, preferred,
                                 std::max<uint64_t>(options.maxBoxes, 1));
   addClusters();
 
@@ -336,6 +377,7 @@ Expected<Picture> Composer::run(Graph &mainGraph) {
   }
   if (graphs.size() > 1)
     addRunArrows(mainGraph);
+  thinArrows(picture);
   return std::move(picture);
 }
 

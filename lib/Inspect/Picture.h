@@ -29,7 +29,7 @@ struct Box {
   std::string lastTitle;
   uint32_t numNodes = 0;
   uint32_t numRemoved = 0;
-  /// The edges to nodes that are not in the picture.
+  /// Its edges that are not drawn.
   uint32_t numHiddenEdges = 0;
   /// For a single node: the constants that it reads, which have no box.
   std::vector<Node> constants;

@@ -31,9 +31,15 @@ static size_t sizeOfPrintable(StringRef text) {
 }
 
 std::string espalier::printable(StringRef text) {
-  StringRef plain = text.take_while(llvm::isPrint);
-  std::string shown = plain.str();
-  for (text = text.drop_front(plain.size()); !text.empty();) {
+  // Without an early exit, this is vectorized.
+  uint8_t isSpecial = 0;
+  for (char c : text)
+    isSpecial |= uint8_t(c - ' ') > uint8_t('~' - ' ');
+  if (!isSpecial)
+    return text.str();
+
+  std::string shown;
+  while (!text.empty()) {
     size_t size = sizeOfPrintable(text);
     shown += size ? text.take_front(size).str()
                   : formatText("\\x{:02x}", *text.bytes_begin());

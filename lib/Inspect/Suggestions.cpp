@@ -53,6 +53,21 @@ static std::string flagsFor(StringRef flag, ArrayRef<OutDataAnchor> values) {
   return flags;
 }
 
+/// As an example: the result of the first scope that has just one, if the
+/// format can declare it.
+static std::vector<OutDataAnchor> choosePart(const Summary &summary) {
+  if (summary.ends || summary.synchronousPart)
+    return {};
+  for (const Summary::Scope &scope : summary.scopes) {
+    if (scope.numResults != 1)
+      continue;
+    const auto &[value, type] = scope.results.front();
+    if (value.node().graph().semantics().canDeclareOutput(value, type))
+      return std::vector<OutDataAnchor>(1, value);
+  }
+  return {};
+}
+
 std::vector<Summary::Suggestion>
 inspect::suggestCommands(const Summary &summary,
                          const SummaryOptions &options) {
@@ -69,12 +84,9 @@ inspect::suggestCommands(const Summary &summary,
        formatText("espalier draw {} -o {}", model,
                   pathWord(freshPath(nameOfModel(summary.format, options.path),
                                      ".svg")))}};
-  if (!summary.scopes.empty() && !summary.scopes.front().results.empty() &&
-      !summary.ends && !summary.synchronousPart)
-    suggestions.push_back(
-        {"To keep only a part, fetch results of its scopes, as in",
-         opt("part") + flagsFor("--fetch",
-                                summary.scopes.front().results.front().value)});
+  if (std::vector<OutDataAnchor> part = choosePart(summary); !part.empty())
+    suggestions.push_back({"To keep only a part, fetch the results of a scope",
+                           opt("part") + flagsFor("--fetch", part)});
 
   std::vector<OutDataAnchor> outputs;
   for (const Summary::Tensor &output : summary.outputs)

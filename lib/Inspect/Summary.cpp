@@ -23,7 +23,7 @@ public:
 
 private:
   /// Returns the outputs that had to be guessed.
-  std::vector<Node> listInterface();
+  std::vector<Node> listInterface(const FrameAnalysis *frames);
   void countDead();
   void countOps();
   void weigh();
@@ -57,7 +57,7 @@ static std::vector<Summary::OpCount> byFrequency(const OpCounts &counts) {
   return ops;
 }
 
-std::vector<Node> Summarizer::listInterface() {
+std::vector<Node> Summarizer::listInterface(const FrameAnalysis *frames) {
   for (Node input : graph.inputs())
     if (input.numOutputs() > 0)
       summary.inputs.push_back(typed(input));
@@ -75,7 +75,7 @@ std::vector<Node> Summarizer::listInterface() {
     return {};
 
   constexpr size_t mostGuesses = 8;
-  const Ends &ends = summary.ends.emplace(graph);
+  const Ends &ends = summary.ends.emplace(graph, frames);
   ArrayRef<Node> likely = ends[Purpose::Prediction].take_front(mostGuesses);
   for (Node node : likely)
     summary.outputs.push_back(typed(node));
@@ -240,7 +240,11 @@ void Summarizer::findSetUp() {
 }
 
 void Summarizer::run() {
-  std::vector<Node> guesses = listInterface();
+  AnalysisManager analyses;
+  std::optional<FrameAnalysis> frames;
+  summary.frameError =
+      llvm::toString(FrameAnalysis::compute(graph, analyses).moveInto(frames));
+  std::vector<Node> guesses = listInterface(frames ? &*frames : nullptr);
   liveness = findLiveNodes(graph, guesses, LiveFor::WholeModel);
   countDead();
   countOps();
@@ -252,12 +256,8 @@ void Summarizer::run() {
   if ((opSet == "tensorflow" || opSet == "tfjs") && !summary.outputs.empty())
     findAsynchronousOps(findLiveNodes(graph, guesses, LiveFor::Outputs));
 
-  AnalysisManager analyses;
-  Expected<FrameAnalysis> frames = FrameAnalysis::compute(graph, analyses);
-  if (!frames) {
-    summary.frameError = llvm::toString(frames.takeError());
+  if (!frames)
     return;
-  }
   listLoops(*frames);
   if (opSet == "tfjs" && summary.asynchronousOps &&
       !summary.asynchronousOps->empty())

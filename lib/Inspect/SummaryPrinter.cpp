@@ -167,6 +167,10 @@ void SummaryPrinter::printScopes() {
         formatText("{} ({})", scope.name, grouped(scope.numNodes));
     if (!isNarrow)
       table.add({std::exchange(title, {})});
+    if (scope.numResults > summary.limit) {
+      table.add({title, amount(scope.numResults, "result")});
+      continue;
+    }
     ArrayRef<Summary::Tensor> shown = scope.results;
     shown = shown.take_front(std::max<uint64_t>(summary.limit / 4, 1));
     for (const auto &[value, type] : shown)

@@ -107,6 +107,16 @@ TEST_F(DrawTest, AGraphWithoutScopesIsDrawnInRuns) {
   EXPECT_TRUE(has(dot, {"<b>n0</b></td></tr><tr><td><b>to n487</b>"}));
 }
 
+TEST_F(DrawTest, ATangleLosesItsLongestArrows) {
+  Graph graph;
+  std::vector<OutDataAnchor> earlier;
+  for (int count = 0; count < 40; ++count)
+    earlier.emplace_back(graph.addNode("AddN", earlier));
+  std::string dot = draw(graph);
+  EXPECT_EQ(StringRef(dot).count(" -> "), 120U);
+  EXPECT_TRUE(has(dot, {"n38 -> n39", "36 more edges"}));
+}
+
 TEST_F(DrawTest, DeepNestingStaysSmall) {
   Graph graph;
   Graph *inner = &graph;

@@ -72,6 +72,17 @@ TEST_F(SummaryTest, PrefersAPredictionThatNothingReads) {
   EXPECT_EQ(labels(summary.ends.value()[Purpose::Prediction]), "best");
 }
 
+TEST_F(SummaryTest, NoPredictionLiesInALoop) {
+  Summary summary = summarize(R"(
+    x = Data()
+    enter = Enter(x) {frame_name = "loop"}
+    spare = Neg(enter)
+    exit = Exit(enter)
+    y = Neg(exit)
+  )");
+  EXPECT_EQ(labels(summary.ends.value()[Purpose::Prediction]), "y");
+}
+
 TEST_F(SummaryTest, QuotesNamesInCommands) {
   Summary summary = summarize(R"esp(
     x = Data()
@@ -121,7 +132,7 @@ TEST_F(SummaryTest, ListsWhatLeavesEachScope) {
                   {"  net/stem (10)  net/stem/n4\n"
                    "                 net/stem/n9\n"
                    "  net/stems (9)  net/stems/n8\n",
-                   "--fetch net/stem/n4"}));
+                   "--fetch net/stems/n8"}));
 }
 
 TEST_F(SummaryTest, DescribesFrames) {

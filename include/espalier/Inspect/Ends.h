@@ -5,7 +5,7 @@
 #ifndef ESPALIER_INSPECT_ENDS_H
 #define ESPALIER_INSPECT_ENDS_H
 
-#include "espalier/IR/Graph.h"
+#include "espalier/Analysis/Frames.h"
 
 #include <array>
 
@@ -34,8 +34,8 @@ class Ends {
 public:
   static constexpr size_t numPurposes = size_t(Purpose::Other) + 1;
 
-  /// Takes time about linear in the graph.
-  explicit Ends(const Graph &graph);
+  /// Takes linear time. `frames` may be null; no end in a loop is a prediction.
+  Ends(const Graph &graph, const FrameAnalysis *frames);
 
   /// The likeliest come first. If only a loss reads the prediction, it is
   /// listed although it is no end.
