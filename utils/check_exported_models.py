@@ -54,9 +54,21 @@ ARCHITECTURES = {
     "shufflenet": Architecture(torchvision.models.shufflenet_v2_x1_0, IMAGES, 17),
     "segformer": Architecture(transformer("segformer"), IMAGES, 17),
     "wav2vec2": Architecture(transformer("wav2vec2", conv_dim=[32] * 7, **SMALL), ((2, 4000), (3, 9000)), 17),
-    "deberta": Architecture(transformer("deberta-v2", vocab_size=96, relative_attention=True, pos_att_type=["c2p", "p2c"], **SMALL), TOKENS, 17, takes_tokens=True),
-    "gpt-neox": Architecture(transformer("gpt_neox", vocab_size=96, use_cache=False, **SMALL), TOKENS, 20, takes_tokens=True),
-    "gemma": Architecture(transformer("gemma", vocab_size=96, use_cache=False, num_key_value_heads=2, head_dim=32, **SMALL), TOKENS, 18, takes_tokens=True),
+    "deberta": Architecture(
+        transformer("deberta-v2", vocab_size=96, relative_attention=True, pos_att_type=["c2p", "p2c"], **SMALL),
+        TOKENS,
+        17,
+        takes_tokens=True,
+    ),
+    "gpt-neox": Architecture(
+        transformer("gpt_neox", vocab_size=96, use_cache=False, **SMALL), TOKENS, 20, takes_tokens=True
+    ),
+    "gemma": Architecture(
+        transformer("gemma", vocab_size=96, use_cache=False, num_key_value_heads=2, head_dim=32, **SMALL),
+        TOKENS,
+        18,
+        takes_tokens=True,
+    ),
 }
 
 
@@ -77,7 +89,16 @@ def export(architecture: Architecture, path: Path) -> None:
     small, large = architecture.sizes
     axes = {axis: f"size{axis}" for axis, size in enumerate(small) if size != large[axis]}
     example = (architecture.example(small),)
-    torch.onnx.export(model, example, path, input_names=["x"], dynamic_axes={"x": axes}, opset_version=architecture.opset, do_constant_folding=False, dynamo=False)
+    torch.onnx.export(
+        model,
+        example,
+        path,
+        input_names=["x"],
+        dynamic_axes={"x": axes},
+        opset_version=architecture.opset,
+        do_constant_folding=False,
+        dynamo=False,
+    )
 
 
 def count_nodes(path: Path) -> int:
