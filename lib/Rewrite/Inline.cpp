@@ -103,6 +103,10 @@ Node Inliner::copyNode(Node node) const {
   return copy;
 }
 
+static bool mustWaitForEntry(Node copy) {
+  return runsGraphs(copy) || (!copy.operand(0) && copy.inControl().empty());
+}
+
 SmallVector<OutDataAnchor>
 Inliner::copyCallee(SmallVectorImpl<Node> &awaited) const {
   NodeMap<OutDataAnchor> standIns(*callee);
@@ -136,8 +140,7 @@ Inliner::copyCallee(SmallVectorImpl<Node> &awaited) const {
     for (Node predecessor : node.inControl())
       if (Node standIn = standIns[predecessor].node())
         copy.inControl().add(standIn);
-    if (entry &&
-        (runsGraphs(copy) || (!copy.operand(0) && copy.inControl().empty())))
+    if (entry && mustWaitForEntry(copy))
       copy.inControl().add(entry);
     if (node.isPinned())
       awaited.push_back(copy);
