@@ -70,21 +70,41 @@ DecisionFinder::evaluate(OutDataAnchor value, Substitution substitute) const {
       });
 }
 
+/// Whether a loop's Merge gets back what it gave, in every iteration.
+static bool carriesInvariant(Node merge, OutDataAnchor initial) {
+  constexpr unsigned mostSteps = 16;
+  OutDataAnchor value = merge.operand(merge.operand(0) == initial ? 1 : 0);
+  for (unsigned step = 0; step < mostSteps && value; ++step) {
+    Node node = value.node();
+    if (node.mayBeFed() ||
+        !node.is({Trait::NextIteration, Trait::Switch, Trait::Forwarding}))
+      break;
+    value = node.operand(node.is(Trait::Forwarding) ? value.index() : 0);
+  }
+  return value == OutDataAnchor(merge);
+}
+
 void DecisionFinder::evaluateMerge(Node merge) {
   auto isLive = [&](OutDataAnchor value) {
     return value && !deadness.isDead(value);
   };
-  auto operands = merge.operands();
-  if (llvm::count_if(operands, isLive) != 1)
-    return;
-  if (auto value = evaluate(*llvm::find_if(operands, isLive), nullptr))
+  OutDataAnchor source = initialValue(merge);
+  if (!source || !carriesInvariant(merge, source)) {
+    auto operands = merge.operands();
+    if (decisions.empty() || llvm::count_if(operands, isLive) != 1)
+      return;
+    source = *llvm::find_if(operands, isLive);
+  }
+  if (std::optional<KnownScalar> value = evaluate(source, nullptr))
     mergeValues[merge.id().index()] = *value;
 }
 
 Error DecisionFinder::decide(OutDataAnchor predicate) {
   bool firstIterationOnly = false;
   std::optional<KnownScalar> known = evaluate(predicate, [&](Node node) {
-    OutDataAnchor initial = initialValue(node);
+    OutDataAnchor initial = mergeValues.count(node.id().index())
+                                ? OutDataAnchor()
+                                : initialValue(node);
     firstIterationOnly |= bool(initial);
     return initial;
   });
@@ -125,7 +145,7 @@ Error DecisionFinder::run() {
 
   NodeMap<uint32_t> seenOutputs;
   for (Node node : choices) {
-    if (node.is(Trait::Merge) && !decisions.empty())
+    if (node.is(Trait::Merge))
       evaluateMerge(node);
     OutDataAnchor predicate = node.operand(1);
     if (!node.is(Trait::Switch) || !predicate || predicate.index() >= 32)

@@ -216,9 +216,14 @@ size_t Trimmer::apply() {
 }
 
 void Trimmer::sinkFlags() {
-  if (isLoop() || callers.size() != 1)
+  if (callers.size() != 1)
     return;
   for (unsigned lane = 0; lane < keptArguments.size(); ++lane) {
+    // In a loop, only a lane that goes round unchanged keeps its first value.
+    const Part &body = parts.front();
+    if (isLoop() && resultsOf(*body.graph).operand(site.firstResult + lane) !=
+                        OutDataAnchor(body.arguments[lane]))
+      continue;
     std::optional<KnownScalar> flag =
         evaluateScalar(callers.front().operand(site.firstInput + lane));
     if (!flag || flag->type != ElementType::Bool || !flag->isRankZero)

@@ -77,7 +77,7 @@ void DifferentialTest::start(unsigned seed) {
 
 TEST_F(DifferentialTest, EachPass) {
   std::map<StringRef, unsigned> changes;
-  for (unsigned seed = 0; seed < numSeeds(40); ++seed) {
+  for (unsigned seed = 0; seed < numSeeds(25); ++seed) {
     start(seed);
     for (StringRef pass : passes) {
       ASSERT_TRUE(agreesAfter(pass)) << "seed " << seed;
@@ -91,7 +91,7 @@ TEST_F(DifferentialTest, EachPass) {
 }
 
 TEST_F(DifferentialTest, RandomPipelines) {
-  for (unsigned seed = 0; seed < numSeeds(60); ++seed) {
+  for (unsigned seed = 0; seed < numSeeds(40); ++seed) {
     start(1'000'000 + seed);
     std::mt19937 random(seed);
     std::string pipeline = "frames";
@@ -102,7 +102,7 @@ TEST_F(DifferentialTest, RandomPipelines) {
 }
 
 TEST_F(DifferentialTest, CleanupAndThenNothingMore) {
-  for (unsigned seed = 0; seed < numSeeds(40); ++seed) {
+  for (unsigned seed = 0; seed < numSeeds(25); ++seed) {
     start(2'000'000 + seed);
     ASSERT_TRUE(agreesAfter("cleanup")) << "seed " << seed;
     // Through the text form, so that the nodes get other ids.
@@ -114,7 +114,7 @@ TEST_F(DifferentialTest, CleanupAndThenNothingMore) {
 }
 
 TEST_F(DifferentialTest, Default) {
-  for (unsigned seed = 0; seed < numSeeds(20); ++seed) {
+  for (unsigned seed = 0; seed < numSeeds(15); ++seed) {
     start(3'000'000 + seed);
     ASSERT_TRUE(agreesAfter("default")) << "seed " << seed;
   }

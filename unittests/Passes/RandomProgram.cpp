@@ -89,7 +89,7 @@ Node ProgramMaker::addConstant(Scope &scope, const Tensor &value) {
 }
 
 OutDataAnchor ProgramMaker::addFlag(Scope &scope) {
-  if (!scope.flags.empty() && oneIn(3)) {
+  if (!scope.flags.empty() && oneIn(2)) {
     OutDataAnchor flag = pick(scope.flags);
     return oneIn(2) ? flag : add(scope, oneIn(2) ? "Not" : "Identity", flag);
   }
@@ -277,6 +277,12 @@ void ProgramMaker::addLoop(Scope &scope) {
 
   Scope body = scopeWithin(scope, count.output(1));
   body.numbers = {body.pivot, value.output(1)};
+  // A flag that goes round, and may flip on the way.
+  Node flag = build.op("Merge", {enter(addFlag(scope), false), {}});
+  body.flags = {addSwitch(flag, goesOn).output(1)};
+  flag.input(1).connect(
+      build.op("NextIteration",
+               {build.op(oneIn(3) ? "Not" : "Identity", body.flags.front())}));
   OutDataAnchor invariant = pick(scope.numbers);
   for (unsigned twins = below(3); twins > 0; --twins)
     body.numbers.emplace_back(

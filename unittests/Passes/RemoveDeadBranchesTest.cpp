@@ -127,6 +127,25 @@ TEST_F(RemoveDeadBranchesTest, RemovesALoopThatNeverRuns) {
   EXPECT_TRUE(leavesAlone("cleanup", loopFrom("2")));
 }
 
+TEST_F(RemoveDeadBranchesTest, AFlagIsKnownInALoopThatDoesNotChangeIt) {
+  auto keepsBranch = [&](StringRef step) {
+    std::unique_ptr<Graph> graph = parse((R"(
+      x = Data() off = Const() {value = bool[](false)}
+      f/enter = Enter(off) {frame_name = "f"} f = Merge(f/enter, f/next)
+      v/enter = Enter(x) {frame_name = "f"} v = Merge(v/enter, v/next)
+      go = Less(v, v) f/switch = Switch(f, go) v/switch = Switch(v, go)
+      s = Switch(v/switch:1, f/switch:1) drop = Tanh(s:1) m = Merge(s, drop)
+      v/next = NextIteration(m) exit = Exit(v/switch) out = NetOutput(exit)
+      f/next = NextIteration(step) step = )" +
+                                          step + "(f/switch:1)")
+                                             .str());
+    EXPECT_TRUE(succeeds(run("remove-dead-branches", *graph)));
+    return bool(graph->findNode("drop"));
+  };
+  EXPECT_FALSE(keepsBranch("Identity"));
+  EXPECT_TRUE(keepsBranch("Not"));
+}
+
 TEST_F(RemoveDeadBranchesTest, FlattensOnlyAFrameWithoutABackEdge) {
   EXPECT_TRUE(rewrites("flatten-frames", R"(
     x = Data() in = Enter(x) {frame_name = "f"} y = Neg(in) exit = Exit(y)

@@ -128,3 +128,21 @@ TEST_F(TrimBodiesTest, AKnownFlagReachesTheBranchesInAFunction) {
     function f { a = _Argument() w = Write(a) o = NetOutput(w) }
   )"));
 }
+
+TEST_F(TrimBodiesTest, AKnownFlagEntersALoopThatDoesNotChangeIt) {
+  auto loopGiving = [](StringRef next) {
+    return (R"(
+      x = Data() off = Const() {value = bool[](false)}
+      loop = While(x, off) {body = @step, cond = @test} out = NetOutput(loop)
+      function test { v = _Argument() p = _Argument() o = NetOutput(v) }
+      function step {
+        v = _Argument() p = _Argument() w = Write(v, p) o = NetOutput(w, )" +
+            next + ") }")
+        .str();
+  };
+  EXPECT_TRUE(leavesAlone("trim-bodies", loopGiving("w")));
+  std::unique_ptr<Graph> graph = parse(loopGiving("p"));
+  ASSERT_TRUE(succeeds(run("trim-bodies", *graph)));
+  EXPECT_EQ(graph->findNode("loop").numInputs(), 1U);
+  EXPECT_TRUE(graph->findFunction("step")->contains(Trait::Constant));
+}
