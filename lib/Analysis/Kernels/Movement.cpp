@@ -129,7 +129,7 @@ Mover::Bytes Mover::concatenate() {
 
 Mover::Bytes Mover::tile() const {
   View once(sizes);
-  View view({});
+  View view{Ints()};
   for (size_t axis = 0; axis < sizes.size(); ++axis) {
     view.sizes.append({resultSizes[axis] / sizes[axis], sizes[axis]});
     view.strides.append({0, once.strides[axis]});
@@ -272,7 +272,7 @@ Mover::Bytes Mover::moveToOne() {
     return slice();
   switch (kind) {
   case Fill: {
-    View repeated({countElements(resultSizes)});
+    View repeated(countElements(resultSizes));
     repeated.strides = {0};
     return countElements(sizes) == 1 ? Bytes(copy(repeated)) : std::nullopt;
   }

@@ -45,7 +45,7 @@ std::optional<View> kernels::broadcastView(const ValueFacts &operand,
 
 /// The same elements in as few axes as can be, but at least two.
 static View coalesce(const View &view) {
-  View merged({1, 1});
+  View merged(Ints{1, 1});
   merged.offset = view.offset;
   for (auto [size, stride] : llvm::zip(view.sizes, view.strides)) {
     if (size == 1)
