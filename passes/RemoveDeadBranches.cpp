@@ -296,6 +296,15 @@ static bool replaceSwitch(Node node, unsigned liveOutput) {
   return bool(identity);
 }
 
+/// Returns how many were replaced.
+static unsigned replaceSwitches(const Decision &decision) {
+  unsigned count = 0;
+  for (Node node : decision.switches)
+    if (!node.isErased())
+      count += replaceSwitch(node, decision.liveOutput);
+  return count;
+}
+
 Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
   if (!graph.contains(Trait::Switch) || graph.netOutputs().empty())
     return Error::success();
@@ -332,9 +341,7 @@ Error RemoveDeadBranchesPass::run(Graph &graph, PassContext &context) {
         narrowMerge(merge, deadness);
     graph.erase(deadness.deadNodes());
     for (const Decision *decision : holding)
-      for (Node node : decision->switches)
-        if (!node.isErased())
-          decided += replaceSwitch(node, decision->liveOutput);
+      decided += replaceSwitches(*decision);
     break;
   }
   return Error::success();

@@ -50,7 +50,8 @@ TEST_F(InspectingTest, EachCommandReadsEachFormat) {
     x = Data(_) -> (_: float32[2])
     y = Relu(x) -> (_: float32[2])
     out = NetOutput(y))";
-  for (auto [model, heading] : std::vector<std::pair<std::string, StringRef>>{
+  for (const auto &[model, heading] :
+       std::vector<std::pair<std::string, StringRef>>{
            {save("m.pb", "opset tensorflow" + nodeDefs),
             "GraphDef, producer version 27"},
            {save("js/model.json", "opset tfjs" + nodeDefs), "TF.js model"},
