@@ -10,9 +10,19 @@ Rewriter::NewNode Rewriter::op(StringRef op, ArrayRef<OutDataAnchor> operands) {
   return Builder(rootNode.graph()).op(op, operands);
 }
 
+static bool isListOfShapes(const Attribute &attribute) {
+  const auto *list = attribute.getIf<AttributeList>();
+  return list && !list->empty() && list->front().getIf<Shape>();
+}
+
 Rewriter::NewNode Rewriter::copy(Node original,
                                  ArrayRef<OutDataAnchor> operands) {
   Node node = detail::copyWithoutValueNames(original);
+  // Other operands may give other shapes.
+  for (const NamedAttribute &attribute : original.attrs())
+    if (isListOfShapes(attribute.value) &&
+        node.graph().semantics().isAnnotation(original, attribute.name))
+      node.removeAttr(attribute.name);
   unsigned given = original.numInputs() - original.numCaptures();
   for (unsigned index = given; index < original.numInputs(); ++index)
     node.input(index).connect(original.operand(index));

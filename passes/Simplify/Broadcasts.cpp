@@ -3,6 +3,8 @@
 
 #include "Simplification.h"
 
+#include "espalier/IR/Numbers.h"
+
 #include <array>
 
 using namespace espalier;
@@ -41,10 +43,17 @@ static bool broadcastsItself(OpKind kind) {
          kind != OpKind::BiasAdd && kind != OpKind::IsNaN;
 }
 
+/// Ops of one kind may differ in the types that they take, and a new node is of
+/// the first. TensorFlow's AddV2 takes no strings, and its RealDiv no integers.
+static bool canRemake(const Invocation &call) {
+  ElementType type = call[0].element;
+  return isFloat(type) || (isIntegral(type) && call.kind() != OpKind::RealDiv);
+}
+
 static void dropExpansion(Simplification &s) {
   unsigned count = s.root.numOperands();
   if (count != (s.root.kind() == OpKind::Where ? 3 : 2) ||
-      !s.root.result().hasRank)
+      !s.root.result().hasRank || !canRemake(s.root))
     return;
   for (unsigned index = 0; index < count; ++index) {
     auto inner = s.producer(s.root.value(index), repeats);
@@ -67,6 +76,9 @@ static void dropExpansion(Simplification &s) {
 
 /// Lets the root be folded on the small constant.
 static void expandLast(Simplification &s) {
+  // The shape of what a cast takes its type from has no bearing on the result.
+  if (s.root.kind() == OpKind::Cast && s.root.has(1))
+    return;
   std::optional<Invocation> expansion;
   SmallVector<OutDataAnchor> operands(s.root.node().operands());
   for (OutDataAnchor &operand : operands) {
@@ -82,8 +94,11 @@ static void expandLast(Simplification &s) {
   if (!expansion)
     return;
   OutDataAnchor shape = expansion->value(expansion->kind() != OpKind::Fill);
-  s.replace(s.make(OpKind::Expand,
-                   {s.rewriter.copy(s.root.node(), operands), shape}));
+  Node small = s.rewriter.copy(s.root.node(), operands);
+  // The shape that is recorded for the root is that of the expansion.
+  if (small.output().declaredType())
+    small.output().setType({s.root.result().element, Shape()});
+  s.replace(s.make(OpKind::Expand, {small, shape}));
 }
 
 ArrayRef<Rule> simplify::broadcastRules() {

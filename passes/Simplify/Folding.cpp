@@ -60,7 +60,9 @@ static void readFromShape(Simplification &s) {
   const ValueFacts &wanted = s.root.result();
   const Dim *unknown = llvm::find_if(
       wanted.elements, [](Dim element) { return !element.isConstant(); });
-  if (!s.knownValues || unknown == wanted.elements.end())
+  // An output that repeats an earlier value stays an Identity of that.
+  if (!s.knownValues || unknown == wanted.elements.end() ||
+      s.knownValues->findEqual(wanted))
     return;
   OutDataAnchor shape = s.knownValues->findShapeWith(*unknown);
   const ValueFacts &sizes = s.shapes.of(shape);

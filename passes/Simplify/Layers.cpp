@@ -89,15 +89,19 @@ std::optional<Layer> Layer::find(Simplification &s, OutDataAnchor value) {
   return layer;
 }
 
-static std::optional<Tensor> makeFinite(const TensorType &type,
-                                        ArrayRef<double> numbers) {
+/// Nothing if the largest number is beyond the range of `type`, at either end.
+static std::optional<Tensor> makeInRange(const TensorType &type,
+                                         ArrayRef<double> numbers) {
   double largest = 0;
   bool hasNaN = false;
   for (double number : numbers) {
     largest = std::max(largest, std::abs(number));
     hasNaN |= std::isnan(number);
   }
-  if (hasNaN || !std::isfinite(roundTo(type.element, largest)))
+  double smallestNormal =
+      type.element == ElementType::Float16 ? 0x1p-14 : 0x1p-126;
+  if (hasNaN || !std::isfinite(roundTo(type.element, largest)) ||
+      (largest > 0 && largest < smallestNormal))
     return std::nullopt;
   return makeFloats(type, numbers);
 }
@@ -126,7 +130,7 @@ std::optional<Tensor> Layer::scaleWeights(const PerChannel &scale) const {
            ArrayRef<double>(scale).slice(group * perGroup, perGroup))
         for (double *end = next + run; next != end; ++next)
           *next *= factor;
-  return makeFinite(weights.type(), numbers);
+  return makeInRange(weights.type(), numbers);
 }
 
 OutDataAnchor Layer::addBias(Simplification &s, OutDataAnchor value,
@@ -162,7 +166,7 @@ void Layer::absorb(Simplification &s, const PerChannel &scale,
   sums.resize(numChannels);
   for (size_t channel = 0; channel < bias.size(); ++channel)
     sums[channel] += bias[channel] * (scale.empty() ? 1 : scale[channel]);
-  auto vector = makeFinite({type, Shape({int64_t(numChannels)})}, sums);
+  auto vector = makeInRange({type, Shape({int64_t(numChannels)})}, sums);
   if (!vector)
     return;
   if (biasOperand())

@@ -53,8 +53,8 @@ public:
   OutDataAnchor make(OpKind kind, ArrayRef<Operand> operands) {
     return rewriter.op(kind, operands);
   }
-  /// Does nothing if `value` is null.
-  void replace(OutDataAnchor value) { rewriter.replace(value); }
+  /// Does nothing if `value` is null, or the root may read a variable's buffer.
+  void replace(OutDataAnchor value);
 
   /// Whether `value` has the shape of the root, given that the root broadcasts
   /// it with `other`.

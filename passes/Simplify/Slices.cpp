@@ -122,8 +122,10 @@ static std::optional<Part> partOf(const Invocation &slice) {
 
 /// The result of `split` that is `part`, or null.
 static OutDataAnchor findPart(const Invocation &split, Part part) {
+  // Computed sizes, even known ones, may depend on the slice to be replaced.
   if (split.axis(1, split[0].rank()) != part.axis ||
-      !split.node().inControl().empty() || (split.has(2) && !split.ints(2)))
+      !split.node().inControl().empty() ||
+      (split.value(2) && !split.value(2).node().is(Trait::Constant)))
     return {};
   int64_t start = 0;
   for (OutDataAnchor value : split.node().outputs()) {

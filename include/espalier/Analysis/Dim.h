@@ -71,6 +71,8 @@ public:
   /// These are false where there is no proof.
   /// @{
   bool isNonNegative(Dim dim) const;
+  /// Whether it depends on no integer of arbitrary magnitude.
+  bool isMadeOfSizes(Dim dim) const;
   bool isAtMost(Dim a, Dim b) { return isNonNegative(subtract(b, a)); }
   bool isLess(Dim a, Dim b) { return isAtMost(add(a, 1), b); }
   /// @}

@@ -28,6 +28,7 @@ enum class Function : uint8_t { None, Quotient, Min, Max, Broadcast };
 struct Unknown {
   Function function = Function::None;
   bool isNonNegative = false;
+  bool isMadeOfSizes = false;
   bool ownsName = false;
   StringRef name;
   /// The key under which it is filed.
@@ -52,6 +53,7 @@ struct DimAlgebra::State {
   }
 
   Polynomial expand(Dim dim) const;
+  bool isMadeOfSizes(Dim dim) const;
   Dim collect(Polynomial terms);
   Dim apply(Unknown result, Dims arguments);
   std::optional<Dim> divideExactly(Dim dividend, Dim divisor);
@@ -72,6 +74,14 @@ Polynomial DimAlgebra::State::expand(Dim dim) const {
   if (dim.offset != 0)
     terms.push_back({{}, dim.offset});
   return terms;
+}
+
+bool DimAlgebra::State::isMadeOfSizes(Dim dim) const {
+  return llvm::all_of(expand(dim), [&](const Term &term) {
+    return llvm::all_of(term.unknowns, [&](int64_t number) {
+      return unknownAt(number).isMadeOfSizes;
+    });
+  });
 }
 
 Dim DimAlgebra::State::collect(Polynomial terms) {
@@ -115,6 +125,8 @@ Dim DimAlgebra::State::apply(Unknown result, Dims arguments) {
       {result.function, {arguments.begin(), arguments.end()}});
   if (isNew) {
     result.arguments = place->first.second;
+    result.isMadeOfSizes =
+        llvm::all_of(arguments, [&](Dim dim) { return isMadeOfSizes(dim); });
     place->second = addUnknown(result);
   }
   return place->second;
@@ -161,7 +173,7 @@ DimAlgebra::DimAlgebra() : state(std::make_unique<State>()) {}
 DimAlgebra::~DimAlgebra() = default;
 
 Dim DimAlgebra::newSize(StringRef name) {
-  Unknown size{.isNonNegative = true};
+  Unknown size{.isNonNegative = true, .isMadeOfSizes = true};
   if (!name.empty()) {
     auto [place, isNew] = state->names.insert(name);
     size.name = place->getKey();
@@ -323,6 +335,10 @@ bool DimAlgebra::isNonNegative(Dim dim) const {
   return llvm::all_of(state->expand(dim), [&](const Term &term) {
     return term.factor > 0 && llvm::all_of(term.unknowns, isSize);
   });
+}
+
+bool DimAlgebra::isMadeOfSizes(Dim dim) const {
+  return state->isMadeOfSizes(dim);
 }
 
 StringRef DimAlgebra::nameOf(Dim dim) const {

@@ -59,7 +59,7 @@ static Dim transformDim(DimAlgebra &algebra, OpKind kind, Dim x) {
   case OpKind::Not:
     return algebra.max(algebra.subtract(1, x), 0);
   case OpKind::Abs:
-    return algebra.isNonNegative(x) ? x : algebra.newSize();
+    return algebra.max(algebra.max(x, algebra.multiply(x, -1)), 0);
   case OpKind::Relu:
     return algebra.max(x, 0);
   case OpKind::Add:
@@ -124,6 +124,18 @@ static MaybeDims inferTotal(const Invocation &call, OpKind step) {
   return Dims{total};
 }
 
+static MaybeDims inferCast(const Invocation &call) {
+  ElementType type = call.result().element;
+  MaybeDims elements = call.elements(0);
+  if (!elements || (type == ElementType::Bool && call[0].element != type))
+    return std::nullopt;
+  if (byteWidth(type) < byteWidth(call[0].element))
+    for (Dim &element : *elements)
+      if (!call.algebra().isMadeOfSizes(element))
+        element = call.algebra().newInteger();
+  return elements;
+}
+
 MaybeDims shapes::inferElements(const Invocation &call, unsigned index) {
   if (movesElements(call.kind()))
     return inferMovedElements(call, index);
@@ -131,11 +143,8 @@ MaybeDims shapes::inferElements(const Invocation &call, unsigned index) {
     return inferElementwise(call);
   if (std::optional<OpKind> step = kernels::reductionStep(call.kind()))
     return inferTotal(call, *step);
-  if (call.kind() == OpKind::Cast) {
-    bool keepsValues = call.result().element != ElementType::Bool ||
-                       call[0].element == ElementType::Bool;
-    return keepsValues ? call.elements(0) : std::nullopt;
-  }
+  if (call.kind() == OpKind::Cast)
+    return inferCast(call);
   if (call.kind() != OpKind::Shape && call.kind() != OpKind::Size &&
       call.kind() != OpKind::Rank)
     return std::nullopt;

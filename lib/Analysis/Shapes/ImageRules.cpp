@@ -84,8 +84,10 @@ std::optional<Dim> Window::slideAlong(size_t spatial, Dim size) const {
   int64_t extra = entry(WindowOperand::OutputPadding, spatial, 0).value_or(-1);
   if (call.text(WindowOperand::AutoPad).take_front(4) == "SAME") {
     // Runtimes differ on these.
-    if (isTransposed ? extra != 0 || !algebra.isAtMost(stride, *kernel)
-                     : dilation != 1 && call.kind() == OpKind::Pool)
+    if (isTransposed
+            ? extra != 0 || !algebra.isAtMost(stride, *kernel)
+            : call.kind() == OpKind::Pool &&
+                  (dilation != 1 || call.flag(WindowOperand::CeilMode)))
       return std::nullopt;
     return isTransposed ? algebra.multiply(size, stride)
                         : algebra.ceilDivide(size, stride);

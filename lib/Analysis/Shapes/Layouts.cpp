@@ -41,8 +41,10 @@ static std::optional<AxisSlice> sliceAxis(DimAlgebra &algebra, Dim size,
   bool forward = step > 0;
   // Backwards, runtimes differ on a start before the first element, and ONNX
   // Runtime takes the largest end for the smallest.
-  if (!forward && ((end && end->constant().value_or(0) >= INT32_MAX) ||
-                   (start && algebra.isLess(algebra.add(*start, size), 0))))
+  bool mayStartEarly = start && algebra.isLess(*start, -1) &&
+                       !algebra.isNonNegative(algebra.add(*start, size));
+  if (!forward &&
+      (mayStartEarly || (end && end->constant().value_or(0) >= INT32_MAX)))
     return std::nullopt;
   int64_t low = forward ? 0 : -1;
   Dim high = algebra.add(size, low);

@@ -161,14 +161,15 @@ static std::vector<OpMapping> layerMappings() {
       {"BatchNormalization BitwiseNot Celu CumProd Dropout Elu "
        "GroupNormalization Hardmax InstanceNormalization LRN "
        "LayerNormalization LogSoftmax LpNormalization "
-       "MeanVarianceNormalization PRelu ReverseSequence RotaryEmbedding "
+       "MeanVarianceNormalization ReverseSequence RotaryEmbedding "
        "Scatter ScatterElements ScatterND Selu Shrink Softsign Swish "
        "TensorScatter ThresholdedRelu",
        SameShape, "$0 | *"},
       {"DequantizeLinear DynamicQuantizeLinear EyeLike IsInf QuantizeLinear",
        Convert, "$0 | *"},
-      {"BitShift BitwiseAnd BitwiseOr BitwiseXor Max Mean Min Sum", Broadcast,
-       "$0... | *"},
+      // ONNX Runtime lets the slope of a PRelu widen the result.
+      {"BitShift BitwiseAnd BitwiseOr BitwiseXor Max Mean Min PRelu Sum",
+       Broadcast, "$0... | *"},
       {"GlobalAveragePool GlobalLpPool GlobalMaxPool", GlobalPool, "$0 | *"},
       {"NonZero", NonZero, "$0 | *"},
       {"Upsample", Resize, "$0 scales | *", 7, 8},

@@ -35,6 +35,15 @@ public:
     return traits;
   }
 
+  const OpMappings &mappings() const override {
+    // TF.js has a default of its own for the epsilon.
+    static const OpMappings table = Semantics::mappings().with(
+        {"FusedBatchNormV3 FusedBatchNormV2 FusedBatchNorm", OpKind::BatchNorm,
+         R"($0 $1 $2 $3 $4 epsilon=0.001 data_format="NHWC" )"
+         "| is_training==false exponential_avg_factor !"});
+    return table;
+  }
+
   bool constantsWait() const override { return false; }
 
   std::optional<unsigned> countOutputs(Node node) const override {

@@ -47,6 +47,8 @@ private:
   }
 
   SmallVector<OutDataAnchor> parseList() {
+    if (rest.take_front() == ")")
+      return {};
     SmallVector<OutDataAnchor> values = {parseValue()};
     while (take(","))
       values.push_back(parseValue());

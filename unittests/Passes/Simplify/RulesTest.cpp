@@ -38,6 +38,41 @@ TEST_F(Rules, DropWhatDoesNothing) {
   expectResults(inputs, {{"Softmax(Add(x, 0.0))", "Softmax(x)"}});
 }
 
+TEST_F(Rules, KeepCopiesOfVariables) {
+  use("tensorflow", 2000);
+  StringRef variable = "v = VariableV2(){dtype=float32 shape=shape[4]}; ";
+  expectUnchanged(variable, {"Relu(Mul(v, 1.0))", "Relu(Neg(Neg(v)))",
+                             "Relu(Sub(Reshape(v, [2,2]), 0.0))"});
+  expectResults(variable, {{"Relu(Mul(Tanh(v), 1.0))",
+                            "Relu(Tanh(VariableV2(){shape=shape[4]}))"}});
+}
+
+TEST_F(Rules, SettleOnOutputsThatAreTheSameSize) {
+  std::unique_ptr<Graph> graph =
+      build("x: float32[n]; s = Shape(x); Squeeze(s, [0]), Size(x)");
+  for (OutDataAnchor output : graph->netOutputs().front().operands()) {
+    output.setName(output.node().op());
+    output.node().pin(Pin::Fetch);
+  }
+  ASSERT_TRUE(succeeds(run("default", *graph)));
+  EXPECT_EQ(spell(*graph),
+            "Squeeze(Shape(x), [0]), Identity(Squeeze(Shape(x), [0]))");
+}
+
+TEST_F(Rules, LeaveNoStaleShapes) {
+  std::unique_ptr<Graph> graph =
+      build("x: float32[n,4]; Neg(Expand(2.0, Shape(x)))");
+  Node output = graph->netOutputs().front();
+  output.operand(0).setType({ElementType::Float32, Shape({Shape::dynamic, 4})});
+  ASSERT_TRUE(succeeds(run("simplify", *graph)));
+  EXPECT_EQ(toString(output.operand(0).node().operand(0).type()), "float32[]");
+
+  use("tensorflow", 2000);
+  expectResults("x: float32[2,3]; ", {{"Transpose(Neg(Transpose(x, [1,0]))"
+                                       "{_output_shapes=[shape[3,2]]}, [1,0])",
+                                       "Neg(x)"}});
+}
+
 TEST_F(Rules, SpareArithmetic) {
   StringRef inputs = "x: float32[4]; y: float32[4]; c: bool[4]; ";
   expectResults(inputs, {{"Add(Neg(x), y)", "Sub(y, x)"},
@@ -97,6 +132,10 @@ TEST_F(Rules, ShortenSlicesAndSequences) {
                            "Slice(x, [5], [99], [1]), Slice(x, [0], [4], [1])",
                            "SequenceAt(SplitToSequence(x, 5), -1)",
                            "Concat(Concat(x, x){axis=0}, x){axis=1}"});
+  EXPECT_EQ(simplified("x: float32[4]; a = Slice(x, [0], [2]); "
+                       "Split(x, Concat(Shape(a), [2]){axis=0})->2",
+                       "simplify{skip=fold}"),
+            "Split(x, Concat(Shape(Slice(x, [0], [2])), [2]){axis=0})");
 }
 
 TEST_F(Rules, LeaveBroadcastingToTheReader) {
@@ -106,7 +145,13 @@ TEST_F(Rules, LeaveBroadcastingToTheReader) {
                  {"Add(x, ConstantOfShape(Shape(x)){value=float32[1](2)})",
                   "Add(x, 2.0)"},
                  {"Neg(Expand(2.0, Shape(x)))", "Expand(-2.0, Shape(x))"}});
-  expectUnchanged(inputs, {"Add(x, Expand(2.0, Shape(y)))"});
+  expectUnchanged(inputs, {"Add(x, Expand(2.0, Shape(y)))",
+                           "CastLike(3.0e10, Expand(int32[](1), Shape(y)))"});
+
+  use("tensorflow", 2000);
+  expectResults("x: int32[n]; ", {{"Sub(x, Fill(Shape(x), 2))", "Sub(x, 2)"}});
+  expectUnchanged("x: int32[n]; s: string[n]; t: string[]; ",
+                  {"Div(x, Fill(Shape(x), 2))", "Add(s, Fill(Shape(s), t))"});
 }
 
 TEST_F(Rules, FoldIntoConvolutions) {
@@ -134,6 +179,12 @@ TEST_F(Rules, FoldIntoConvolutions) {
        "BatchNormalization(Conv(x, w), b, b, b, b)->5",
        "Conv(Pad(x, [0,0,1,0,0,1], 3.0), w)", "Conv(Pad(x, [1,0,0,0,0,0]), w)",
        R"(Conv(Pad(x, [0,0,1,0,0,1]){mode="edge"}, w))"});
+  // The weight would be subnormal.
+  EXPECT_EQ(StringRef(simplified("x: float16[n,1,5]; Mul(Conv(x, "
+                                 "Cast(float32[1,1,1](0.001)){to=10}), "
+                                 "Cast(0.0001){to=10})"))
+                .take_front(9),
+            "Mul(Conv(");
 
   use("tensorflow", 2000);
   expectResults(
@@ -141,6 +192,17 @@ TEST_F(Rules, FoldIntoConvolutions) {
       {{"AddV2(Mul(BiasAdd(DepthwiseConv2dNative(x, w){T=float32}, v), v), v)",
         "BiasAdd(DepthwiseConv2dNative(x, float32[1,1,1,2](2,6)), "
         "float32[2](6,12))"}});
+}
+
+TEST_F(Rules, TakeTheRuntimesOwnEpsilon) {
+  StringRef program =
+      "x: float32[n,5,5,1]; one = float32[1](1); zero = float32[1](0); "
+      "FusedBatchNormV3(Conv2D(x, float32[1,1,1,1](1)){T=float32}, one, zero, "
+      "zero, zero){is_training=false}";
+  use("tensorflow", 2000);
+  EXPECT_EQ(simplified(program), "Conv2D(x, float32[1,1,1,1](100))");
+  use("tfjs", 2000);
+  EXPECT_EQ(simplified(program), "Conv2D(x, float32[1,1,1,1](31.622776))");
 }
 
 TEST_F(Rules, ChooseBetweenGemmAndMatMul) {
