@@ -264,9 +264,8 @@ EditResult Replacement::anchorInFrame(const NodeList &nodes,
       !root.graph().contains(Trait::Enter))
     return {};
 
-  const OutDataAnchor *plain = llvm::find_if(reads, [](OutDataAnchor value) {
-    return !value.node().is(Trait::Switch);
-  });
+  const OutDataAnchor *plain = llvm::find_if(
+      reads, [](OutDataAnchor value) { return !value.node().is(deadOutputs); });
   Node anchor = !waits.empty()
                     ? waits[0]
                     : finder.anchorOn(plain != reads.end() ? *plain : reads[0]);

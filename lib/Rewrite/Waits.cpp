@@ -38,7 +38,7 @@ Node WaitFinder::makeIdentity(OutDataAnchor value) {
 }
 
 Node WaitFinder::anchorOn(OutDataAnchor value) {
-  if (!value.node().is(Trait::Switch))
+  if (!value.node().is(deadOutputs))
     return value.node();
   // A branch's own Identity is among the first readers, if there is one.
   unsigned triesLeft = 8;
@@ -59,7 +59,7 @@ EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
   NodeList settled(root.graph());
   SmallVector<OutDataAnchor, 2> settledBranches;
   for (OutDataAnchor value : reads)
-    if (value.node().is(Trait::Switch))
+    if (value.node().is(deadOutputs))
       settledBranches.push_back(value);
     else
       settled.insert(value.node());
@@ -82,7 +82,7 @@ EditResult WaitFinder::findWaits(ArrayRef<OutDataAnchor> reads,
       if (!operand || llvm::is_contained(settledBranches, operand))
         continue;
       Node anchor = operand.node();
-      if (anchor.is(Trait::Switch)) {
+      if (anchor.is(deadOutputs)) {
         settledBranches.push_back(operand);
         anchor = anchorOn(operand);
       }
@@ -106,7 +106,7 @@ EditResult WaitFinder::canTakeOverWaiters(Node inner, Node heir,
   for (size_t next = 0; next < done.size() && done.size() < searchLimit; ++next)
     if (!done[next].is({Trait::Merge, Trait::ControlTrigger}))
       done[next].forEachPredecessor([&](Node node) {
-        if (!node.is(Trait::Switch))
+        if (!node.is(deadOutputs))
           done.insert(node);
       });
 
@@ -114,7 +114,7 @@ EditResult WaitFinder::canTakeOverWaiters(Node inner, Node heir,
   ancestors.insert(heir);
   for (size_t next = 0; next < ancestors.size(); ++next) {
     Node node = ancestors[next];
-    if (node.is(Trait::Switch))
+    if (node.is(deadOutputs))
       return Refusal::WouldLoseBranch;
     if (next == searchLimit ||
         (!doomed.contains(node) && inner.outControl().contains(node)))
