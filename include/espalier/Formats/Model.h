@@ -7,9 +7,7 @@
 #include "espalier/IR/Graph.h"
 #include "espalier/Support/Diagnostics.h"
 
-namespace llvm {
-class MemoryBuffer;
-} // namespace llvm
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace espalier {
 

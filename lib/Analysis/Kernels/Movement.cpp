@@ -62,7 +62,7 @@ bool Mover::load(unsigned operand) {
 
 std::string Mover::copy(const View &view) const {
   std::string result(size_t(countElements(view.sizes)) * width, '\0');
-  copyView(data->bytes().data(), view, width, result.data());
+  copyView(data->bytes().begin(), view, width, result.data());
   return result;
 }
 
