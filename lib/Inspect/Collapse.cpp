@@ -103,15 +103,12 @@ std::vector<ScopeId> ScopeOpener::openLevel(std::vector<ScopeId> level) {
 
 std::vector<uint32_t> inspect::chooseRunLengths(const ScopeTree &tree,
                                                 ArrayRef<ScopeId> wanted,
-                                                ArrayRef<ScopeId> preferred,
                                                 uint64_t maxBoxes) {
   ScopeOpener opener(tree, maxBoxes);
   std::vector<ScopeId> level = {ScopeId(0)};
   opener.openWithAncestors(level.front());
   for (ScopeId id : wanted)
     opener.openWithAncestors(id);
-  for (ScopeId id : preferred)
-    opener.openIfItFits(id);
   while (!level.empty())
     level = opener.openLevel(std::move(level));
   return std::move(opener.runLengths);

@@ -12,11 +12,9 @@ namespace espalier::inspect {
 
 /// For each scope, how many consecutive members share a box; 0 if the scope is
 /// collapsed, or lies in one that is. A member is a node or a scope. Scope 0 is
-/// the root, `wanted` are opened at any cost, and `preferred` before others if
-/// they fit.
+/// the root, and `wanted` are opened at any cost.
 std::vector<uint32_t> chooseRunLengths(const ScopeTree &tree,
                                        ArrayRef<ScopeId> wanted,
-                                       ArrayRef<ScopeId> preferred,
                                        uint64_t maxBoxes);
 
 } // namespace espalier::inspect

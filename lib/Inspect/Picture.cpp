@@ -1,7 +1,6 @@
 #include "Inspect/Picture.h"
 
 #include "Inspect/Collapse.h"
-#include "Inspect/Liveness.h"
 #include "Support/Format.h"
 
 #include "espalier/Analysis/Calls.h"
@@ -356,13 +355,7 @@ Expected<Picture> Composer::run(Graph &mainGraph) {
   Expected<std::vector<ScopeId>> expanded = findExpanded();
   if (!expanded)
     return expanded.takeError();
-  // A SavedModel's layers are in the functions that its outputs call.
-  std::vector<ScopeId> preferred;
-  if (!options.around && !mainGraph.functions().empty())
-    for (const auto &entry : findLiveNodes(mainGraph, {}, LiveFor::Outputs))
-      if (entry.first->isFunction())
-        preferred.push_back(sheets[entry.first].root);
-  runLengths = chooseRunLengths(tree, *expanded, preferred,
+  runLengths = chooseRunLengths(tree, *expanded,
                                 std::max<uint64_t>(options.maxBoxes, 1));
   addClusters();
 

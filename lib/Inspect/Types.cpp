@@ -2,12 +2,19 @@
 
 #include "Inspect/Walks.h"
 
+#include "espalier/IR/Size.h"
+
 #include "llvm/Support/MathExtras.h"
 
 using namespace espalier;
 using namespace espalier::inspect;
 
-TensorType Types::of(OutDataAnchor value) { return value.type(); }
+TensorType Types::of(OutDataAnchor value) {
+  constexpr size_t mostNodes = 100000;
+  if (!infers)
+    infers = measure(value.node().graph().mainGraph()).nodes <= mostNodes;
+  return *infers ? shapes.typeOf(value) : value.type();
+}
 
 std::string Types::spell(OutDataAnchor value) {
   return inspect::spell(of(value));

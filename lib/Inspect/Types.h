@@ -4,16 +4,23 @@
 #ifndef ESPALIER_LIB_INSPECT_TYPES_H
 #define ESPALIER_LIB_INSPECT_TYPES_H
 
-#include "espalier/IR/Graph.h"
+#include "espalier/Analysis/Shapes.h"
 
 namespace espalier::inspect {
 
+/// Serves one model, which must not change meanwhile.
 class Types {
 public:
+  /// Inferred, unless the model is so large that the user would wait for it.
+  /// Then it is what the model records.
   TensorType of(OutDataAnchor value);
 
   /// Empty if nothing is known.
   std::string spell(OutDataAnchor value);
+
+private:
+  std::optional<bool> infers;
+  Shapes shapes;
 };
 
 /// "float32[2,3]", or empty if nothing is known.

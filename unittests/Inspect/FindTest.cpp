@@ -76,6 +76,21 @@ TEST_F(FindTest, PrintsALineForEachTensor) {
             "ri\\x1bght  Split  float32[3]  node halve\n");
 }
 
+TEST_F(FindTest, InfersShapesUnlessTheModelIsHuge) {
+  graph = parse(R"(
+    opset tensorflow 2000
+    x = Placeholder() {dtype = float32, shape = shape[?,4]}
+    w = Const() {dtype = float32, value = float32[4,3](0)}
+    y = MatMul(x, w) {T = float32}
+  )");
+  Matches matches = llvm::cantFail(findNodes(*graph, "MatMul"));
+  auto print = [&](raw_ostream &os) { matches.print(os); };
+  EXPECT_EQ(printed(print), "y  MatMul  float32[?,3]\n");
+  while (graph->numNodes() <= 100000)
+    graph->addNode("NoOp");
+  EXPECT_EQ(printed(print), "y  MatMul  float32\n");
+}
+
 TEST_F(FindTest, LocatesNodesInBodiesAndFunctions) {
   EXPECT_EQ(locate("x"), "x");
   EXPECT_EQ(locate("only"), "only@f");
