@@ -21,10 +21,12 @@ void GraphRun::run() {
     if (!shouldStop())
       runPasses();
   } catch (const std::exception &exception) {
-    failByException(Twine("threw an exception: ") + exception.what());
+    fail(makeError(Twine("threw an exception: ") + exception.what()));
   } catch (...) {
-    failByException("threw an exception");
+    fail(makeError("threw an exception"));
   }
+  if (hasPassFailed)
+    eraseUnusedNewNodes();
   if (recorder)
     recorder->end();
   reportProgress(1);
@@ -43,8 +45,7 @@ void GraphRun::runPasses() {
     walk();
 }
 
-void GraphRun::failByException(const Twine &message) {
-  fail(makeError(message));
+void GraphRun::eraseUnusedNewNodes() {
   // Each edit is whole, but a node that nothing uses yet may be half built.
   for (uint32_t index = graph().nodeIdLimit(); index-- > firstNewNode;)
     if (Node node = graph().node(NodeId(index)); !node.isErased() &&
@@ -153,6 +154,7 @@ void GraphRun::warn(const Twine &message) {
 }
 
 void GraphRun::fail(Error error) {
+  hasPassFailed |= bool(error);
   if (error && !result.error)
     result.error = addContext(std::move(error), whereabouts());
   else

@@ -45,7 +45,7 @@ public:
 
 private:
   void runPasses();
-  void failByException(const Twine &message);
+  void eraseUnusedNewNodes();
   void runGraphPass(GraphPass &graphPass);
   void walk();
   void visit(size_t passIndex, Node node, bool timed);
@@ -64,6 +64,7 @@ private:
   uint64_t reportedNodes = 0;
   /// The nodes from this index on were added by the current rewrite.
   uint32_t firstNewNode;
+  bool hasPassFailed = false;
   std::optional<RewriteRecorder> recorder;
 };
 

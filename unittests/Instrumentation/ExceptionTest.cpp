@@ -1,5 +1,7 @@
 #include "Instrumentation/InstrumentationTest.h"
 
+#include "espalier/Rewrite/PatternPass.h"
+
 #include <stdexcept>
 
 using namespace espalier;
@@ -28,6 +30,41 @@ TEST_F(ExceptionTest, LeavesNoHalfBuiltNode) {
   EXPECT_TRUE(failsWith(run("edit,prune", *graph),
                         {"pass 'edit': threw an exception"}));
   EXPECT_TRUE(matches(*graph, sample));
+}
+
+TEST_F(ExceptionTest, NorDoesAPassThatReportsItsFailure) {
+  registry.addGraphPass("return", "", [](Graph &on, PassContext &) {
+    on.addNode("Merge");
+    return makeError("no");
+  });
+  registry.addNodePass("fail", "", [](Node node, PassContext &context) {
+    node.graph().addNode("Switch", OutDataAnchor(node));
+    context.fail("no");
+  });
+  addPatternPass(registry, "rule", "", "Neg", [](Rewriter &rewriter) {
+    rewriter.root().graph().addNode("Merge");
+    throw std::bad_alloc();
+  });
+  for (std::string name : {"return", "fail", "rule"}) {
+    EXPECT_TRUE(failsWith(run("fixpoint(" + name + ",prune)", *graph),
+                          {"pass '" + name + "'"}));
+    EXPECT_TRUE(matches(*graph, sample)) << name;
+  }
+}
+
+TEST_F(ExceptionTest, ABodyIsLeftSoundAndIsNamed) {
+  constexpr StringRef nested =
+      "w = Data() n = If() body b { c = capture w y = Neg(c) }";
+  graph = graphFrom(nested);
+  registry.addNodePass("throw", "", [](Node node, PassContext &) {
+    if (node.op() != "Neg")
+      return;
+    node.graph().addNode("Switch", node.operand(0));
+    throw 42;
+  });
+  EXPECT_TRUE(
+      failsWith(run("throw", *graph), {"pass 'throw' in body 'b' of 'n'"}));
+  EXPECT_TRUE(matches(*graph, nested));
 }
 
 TEST_F(ExceptionTest, KeepsEarlierRewritesAndNamesTheNode) {
