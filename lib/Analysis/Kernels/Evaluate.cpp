@@ -23,8 +23,15 @@ MaybeTensor kernels::makeResult(const Invocation &call,
 
 MaybeTensor kernels::makeResult(const Invocation &call,
                                 ArrayRef<double> numbers) {
-  if (isFloat(call.result().element))
-    return makeFloats(resultType(call), numbers);
+  if (isFloat(call.result().element)) {
+    auto isNan = [](double x) { return std::isnan(x); };
+    if (llvm::none_of(numbers, isNan))
+      return makeFloats(resultType(call), numbers);
+    // Which NaN comes out depends on how the compiler has ordered the operands.
+    std::vector<double> alike(numbers.begin(), numbers.end());
+    std::replace_if(alike.begin(), alike.end(), isNan, NAN);
+    return makeFloats(resultType(call), alike);
+  }
   if (!llvm::all_of(numbers, [](double x) { return std::abs(x) < 0x1p63; }))
     return std::nullopt;
   return makeResult(call, std::vector<int64_t>(numbers.begin(), numbers.end()));

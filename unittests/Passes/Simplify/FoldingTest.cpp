@@ -35,6 +35,25 @@ struct Stutter : OpRules {
 
 } // namespace
 
+TEST_F(Folding, GivesTheSameBitsInEveryBuild) {
+  auto bitsOf = [&](StringRef program) {
+    std::unique_ptr<Graph> graph = build(program);
+    EXPECT_TRUE(succeeds(run("default", *graph)));
+    for (Node constant : graph->nodesWith(Trait::Constant))
+      return constant.constantValue()->at<uint64_t>(0);
+    return ~uint64_t(0);
+  };
+  // (1 + 2^-27)^2 - (1 + 2^-26) is 0, but 2^-54 after a fused multiply-add.
+  EXPECT_EQ(bitsOf("MatMul(float64[2](-1, 1.000000007450580596923828125), "
+                   "float64[2](1.00000001490116119384765625, "
+                   "1.000000007450580596923828125))"),
+            0U);
+  for (StringRef nan :
+       {"Add(float64[](nan), Neg(float64[](nan)))",
+        "Add(Neg(float64[](nan)), float64[](nan))", "Sqrt(float64[](-1))"})
+    EXPECT_EQ(bitsOf(nan), 0x7ff8000000000000U) << nan.str();
+}
+
 TEST_F(Folding, ComputesIntegersExactly) {
   expectValues({
       {"Div([9007199254740993,-7,7], [1,2,-2])", "[9007199254740993,-3,-3]"},
