@@ -87,6 +87,7 @@ espalier_add_library(framework
   Rewrite/Waits.cpp
   Support/DenseArray.cpp
   Support/Diagnostics.cpp
+  Support/Files.cpp
   Support/HashIndex.cpp
   Support/Json.cpp
   Support/OutputFile.cpp

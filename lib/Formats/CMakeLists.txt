@@ -1,4 +1,7 @@
 espalier_add_library(formats
+  Commit.cpp
+  Destination.cpp
+  FolderSwap.cpp
   FormatInfo.cpp
   Load.cpp
   MappedFile.cpp
@@ -6,6 +9,7 @@ espalier_add_library(formats
   ModelOutput.cpp
   ModelSource.cpp
   Rope.cpp
+  RopeFile.cpp
   Save.cpp
   Sniff.cpp
   Text/TextFormat.cpp

@@ -51,6 +51,11 @@ struct FormatInfo {
   /// the graph pristine. Both run under wire::guard.
   Expected<ReadResult> (*read)(ModelSource &source, const LoadOptions &options);
   Error (*write)(const WriteRequest &request);
+
+  /// Calls `found` with each relative path in a main file, which need not be
+  /// valid. Null unless the format names its side files there.
+  void (*findSideFiles)(StringRef main,
+                        function_ref<void(StringRef)> found) = nullptr;
 };
 
 namespace detail {
@@ -87,6 +92,11 @@ struct Resemblance {
   std::optional<Format> format;
 };
 Resemblance sniff(StringRef bytes);
+
+/// Reads nothing of a large file.
+bool isLfsPointer(StringRef bytes);
+inline constexpr llvm::StringLiteral lfsPointerDescription =
+    "a Git LFS pointer; fetch the real file with 'git lfs pull'";
 
 /// `text` without a UTF-8 byte-order mark.
 StringRef withoutByteOrderMark(StringRef text);

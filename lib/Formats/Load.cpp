@@ -62,7 +62,7 @@ static Expected<Model> load(Expected<std::shared_ptr<ModelSource>> opened,
   auto fail = [&](Error error) {
     return addContext(std::move(error), shownName);
   };
-  if (source.mainBytes().empty())
+  if (withoutByteOrderMark(source.mainBytes()).ltrim().empty())
     return fail(makeError("the file is empty"));
   Expected<Format> format = chooseFormat(source, options);
   if (!format)
@@ -85,16 +85,38 @@ static Expected<Model> load(Expected<std::shared_ptr<ModelSource>> opened,
                    *format, *opened, std::move(result.envelope)}));
 }
 
+/// A checkpoint goes by its folder, by a prefix that is no file, or by its data
+/// file, whose bytes could be anything.
+static bool namesCheckpoint(StringRef path) {
+  namespace fs = llvm::sys::fs;
+  if (fs::is_directory(path))
+    return fs::exists(path + "/checkpoint");
+  auto [prefix, shard] = path.rsplit(".data-");
+  return (!shard.empty() || !fs::exists(path)) && !shard.contains('/') &&
+         fs::exists(prefix + ".index");
+}
+
+static Error refuseCheckpoint(StringRef path) {
+  return formatError("{} is a TensorFlow checkpoint, which holds only weights; "
+                     "export the model as a SavedModel",
+                     quote(path));
+}
+
 Expected<Model> espalier::loadModel(StringRef path,
                                     const LoadOptions &options) {
-  if (!llvm::sys::fs::is_directory(path))
+  if (!llvm::sys::fs::is_directory(path)) {
+    if (namesCheckpoint(path))
+      return refuseCheckpoint(path);
     return load(ModelSource::open(path), path, options);
+  }
   for (StringRef name : {StringRef(savedModelFile), StringRef("model.json")}) {
     llvm::SmallString<256> file = path;
     llvm::sys::path::append(file, name);
     if (llvm::sys::fs::exists(file))
       return load(ModelSource::open(file), file, options);
   }
+  if (namesCheckpoint(path))
+    return refuseCheckpoint(path);
   return formatError("{} is a folder with neither {} nor 'model.json' in it",
                      quote(path), quote(savedModelFile));
 }

@@ -12,25 +12,35 @@
 
 namespace espalier {
 
-class ModelSource;
+class Destination;
 
 /// A writer fills in the contents of files here; nothing is written until it
 /// has succeeded.
 class ModelOutput {
 public:
-  /// `path` is that of the file with the graph. `source`, which may be null,
-  /// holds what the ropes borrow.
-  ModelOutput(StringRef path, bool onDisk, const ModelSource *source);
+  struct File {
+    /// Relative to the main file's folder.
+    std::string name;
+    Rope contents;
+  };
 
-  Rope &mainFile() { return files.front().contents; }
-  StringRef mainName() const { return files.front().name; }
+  /// Whether a side file may get a name that the old model still reads.
+  enum class Naming : uint8_t { Final, Interim };
 
-  /// Adds a file whose path, relative to the main file's folder, is prescribed.
+  /// `path` is that of the file with the graph. Without a destination, the
+  /// files stay in memory.
+  explicit ModelOutput(StringRef path, Destination *destination = nullptr,
+                       Naming naming = Naming::Final);
+
+  Rope &mainFile() { return main.contents; }
+  const Rope &mainFile() const { return main.contents; }
+
+  /// Adds a side file. Its path is prescribed, or from nameSideFile.
   Rope &addFile(StringRef relativePath);
+  const std::deque<File> &sideFiles() const { return others; }
 
   /// Picks the name for a file that only the main file refers to: the main
-  /// file's name and `suffix`, changed if need be so that the model that was
-  /// loaded keeps its own files.
+  /// file's name and `suffix`, numbered if another model reads that file.
   std::string nameSideFile(StringRef suffix) const;
 
   /// The relative paths of what a folder beside the main file holds already.
@@ -38,26 +48,16 @@ public:
 
   /// Deletes a file that an earlier model may have left at this path.
   void removeFile(StringRef relativePath);
+  ArrayRef<std::string> obsoleteFiles() const { return obsolete; }
 
-  /// Writes all files under temporary names, then renames them, the main file
-  /// last. Returns their total size.
-  Expected<uint64_t> commit() const;
-
+  uint64_t totalSize() const;
   Expected<ModelBuffers> toBuffers() const;
 
 private:
-  struct File {
-    std::string name;
-    Rope contents;
-  };
-
-  std::string pathOf(StringRef name) const;
-  bool replacesSource() const;
-
-  std::string folder;
-  bool onDisk;
-  const ModelSource *source;
-  std::deque<File> files;
+  Destination *destination;
+  Naming naming;
+  File main;
+  std::deque<File> others;
   std::vector<std::string> obsolete;
 };
 

@@ -1,7 +1,9 @@
 #include "Formats/ModelSource.h"
 
+#include "Formats/FormatInfo.h"
 #include "Formats/MappedFile.h"
 #include "Support/Compat.h"
+#include "Support/Files.h"
 #include "Support/Format.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,6 +30,9 @@ struct ModelSource::File {
   }
 
   std::unique_ptr<llvm::MemoryBuffer> buffer;
+  std::string name;
+  /// When it was mapped.
+  fs::file_status status;
   int descriptor = -1;
   bool mapped = false;
 };
@@ -54,7 +59,8 @@ StringRef ModelSource::add(std::unique_ptr<File> file) {
 
 Expected<StringRef> ModelSource::map(StringRef name) {
   auto file = std::make_unique<File>();
-  fs::file_status status;
+  file->name = name.str();
+  fs::file_status &status = file->status;
   if (std::error_code cause = fs::openFileForRead(name, file->descriptor))
     return cannotRead(name, cause);
   if (std::error_code cause = fs::status(file->descriptor, status))
@@ -68,9 +74,6 @@ Expected<StringRef> ModelSource::map(StringRef name) {
   if (!buffer)
     return cannotRead(name, buffer.getError());
   file->buffer = std::move(*buffer);
-  identities.insert(status.getUniqueID());
-  if (!mainIdentity)
-    mainIdentity = status.getUniqueID();
 
   // An open file can be copied by the kernel, but descriptors are scarce.
   constexpr unsigned mostOpen = 256;
@@ -87,6 +90,8 @@ Expected<std::shared_ptr<ModelSource>> ModelSource::open(StringRef name) {
   if (!bytes)
     return bytes.takeError();
   source->mainContents = *bytes;
+  source->realMainPath = resolveLinks(name);
+  source->realPaths.insert(source->realMainPath);
   source->mainFileName = path::filename(name).str();
   source->byPath[source->mainFileName] = *bytes;
 
@@ -117,6 +122,13 @@ ModelSource::adopt(ModelBuffers buffers) {
 }
 
 Expected<StringRef> ModelSource::read(StringRef relativePath) {
+  Expected<StringRef> bytes = find(relativePath);
+  if (bytes && isLfsPointer(*bytes))
+    return formatError("{} is {}", quote(relativePath), lfsPointerDescription);
+  return bytes;
+}
+
+Expected<StringRef> ModelSource::find(StringRef relativePath) {
   auto escapes = [&] {
     return formatError("the path {} leaves the model's folder",
                        quote(relativePath));
@@ -137,6 +149,7 @@ Expected<StringRef> ModelSource::read(StringRef relativePath) {
     return escapes();
   if (!fs::is_regular_file(real))
     return formatError("{} is not a regular file", quote(relativePath));
+  realPaths.emplace(real.str());
   Expected<StringRef> bytes = map(real);
   if (bytes)
     byPath[name] = *bytes;
@@ -171,19 +184,17 @@ StringRef ModelSource::keep(std::string bytes) {
       std::make_unique<std::string>(std::move(bytes)));
 }
 
-static std::optional<fs::UniqueID> identify(StringRef name) {
-  fs::UniqueID identity;
-  return fs::getUniqueID(name, identity) ? std::nullopt
-                                         : std::optional(identity);
-}
-
-bool ModelSource::includes(StringRef name) const {
-  std::optional<fs::UniqueID> identity = identify(name);
-  return identity && identities.contains(*identity);
-}
-
-bool ModelSource::isMainFile(StringRef name) const {
-  return mainIdentity && identify(name) == mainIdentity;
+Error ModelSource::checkUnchanged() const {
+  for (const auto &[address, file] : files) {
+    fs::file_status now;
+    if (file->descriptor >= 0 && !fs::status(file->descriptor, now) &&
+        (now.getSize() != file->status.getSize() ||
+         now.getLastModificationTime() !=
+             file->status.getLastModificationTime()))
+      return formatError("{} has been changed since the model was loaded",
+                         quote(file->name));
+  }
+  return Error::success();
 }
 
 std::optional<ModelSource::Place> ModelSource::locate(StringRef bytes) const {
@@ -194,5 +205,6 @@ std::optional<ModelSource::Place> ModelSource::locate(StringRef bytes) const {
   if (!file.mapped || std::greater()(bytes.end(), file.buffer->getBufferEnd()))
     return std::nullopt;
   return Place{file.descriptor,
-               uint64_t(bytes.data() - file.buffer->getBufferStart())};
+               uint64_t(bytes.data() - file.buffer->getBufferStart()),
+               file.status.getUniqueID()};
 }

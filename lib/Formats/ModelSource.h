@@ -41,21 +41,30 @@ public:
 
   uint64_t totalSize() const { return size; }
 
-  /// Whether the file at `path` on disk is one of this model's.
-  bool includes(StringRef path) const;
-  bool isMainFile(StringRef path) const;
+  /// Whether this model was read from the file at `realPath`, which has no
+  /// links in it.
+  bool includes(const std::string &realPath) const {
+    return realPaths.contains(realPath);
+  }
+  bool isMainFile(StringRef realPath) const { return realPath == realMainPath; }
+
+  /// Fails if a mapped file that is still open has been written to in place,
+  /// so that its bytes are no longer those that were loaded.
+  Error checkUnchanged() const;
 
   /// Where some bytes lie, if they are in a mapped file.
   struct Place {
     /// -1 if the file is no longer open.
     int descriptor;
     uint64_t offset;
+    llvm::sys::fs::UniqueID file;
   };
   std::optional<Place> locate(StringRef bytes) const;
 
 private:
   struct File;
 
+  Expected<StringRef> find(StringRef relativePath);
   Expected<StringRef> map(StringRef path);
   StringRef add(std::unique_ptr<File> file);
 
@@ -66,8 +75,8 @@ private:
   /// By the address of their bytes.
   std::multimap<const char *, std::unique_ptr<File>> files;
   llvm::StringMap<StringRef> byPath;
-  std::optional<llvm::sys::fs::UniqueID> mainIdentity;
-  std::set<llvm::sys::fs::UniqueID> identities;
+  std::string realMainPath;
+  std::set<std::string> realPaths;
   std::vector<std::unique_ptr<std::string>> produced;
   unsigned numOpen = 0;
   uint64_t size = 0;

@@ -1,8 +1,10 @@
-#include "Formats/FormatInfo.h"
-#include "Formats/ModelOutput.h"
+#include "Formats/Commit.h"
+#include "Formats/Destination.h"
+#include "Formats/ModelSource.h"
 #include "Formats/Wire.h"
 #include "Support/Format.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -36,10 +38,9 @@ static Error checkConversion(const Model &model, const FormatInfo &to,
       (isGraphDef(from.format) && isGraphDef(to.format)))
     return Error::success();
   if (to.format == Format::Text) {
-    if (warn)
-      warn(formatText("the text form holds only the graph, not all else that "
-                      "{} records",
-                      from.description));
+    warn(formatText("the text form holds only the graph, not all else that "
+                    "{} records",
+                    from.description));
     return Error::success();
   }
   if (from.format != Format::Text)
@@ -65,36 +66,58 @@ static std::string mainPathFor(StringRef path, Format format, bool onDisk) {
   return std::string(file);
 }
 
-/// Lets the format's writer fill an output, and hands that to `finish`.
-template <typename Finish>
-static auto save(const Model &model, StringRef path, bool onDisk,
-                 const SaveOptions &options, Finish finish)
-    -> std::invoke_result_t<Finish, const ModelOutput &> {
-  const FormatInfo &info = infoOf(formatToSave(model, path, options));
-  if (Error error = checkConversion(model, info, options.warn))
-    return addContext(std::move(error), path);
+static const ModelSource *sourceOf(const Model &model) {
+  return model.origin() ? model.origin()->source.get() : nullptr;
+}
 
+/// Lets the format's writer fill `output`.
+static Error encodeModel(const Model &model, const FormatInfo &info,
+                         ModelOutput &output, const WarningHandler &handler) {
+  // Reading what has been cut off a mapped file would raise a signal.
+  if (const ModelSource *source = sourceOf(model))
+    if (Error error = source->checkUnchanged())
+      return error;
+  WarningHandler warn = handler ? handler : [](StringRef) {};
+  if (Error error = checkConversion(model, info, warn))
+    return error;
   const detail::ModelOrigin *origin = model.origin();
-  ModelOutput output(mainPathFor(path, info.format, onDisk), onDisk,
-                     origin ? origin->source.get() : nullptr);
-  WarningHandler warn = options.warn ? options.warn : [](StringRef) {};
   WriteRequest request{model.graph(), origin ? origin->envelope.get() : nullptr,
                        output, warn};
-  if (Error error = wire::guard("model that was loaded",
-                                [&] { return info.write(request); }))
-    return addContext(std::move(error), path);
-  return std::invoke(finish, output);
+  return wire::guard("model that was loaded",
+                     [&] { return info.write(request); });
 }
 
 Expected<uint64_t> espalier::saveModel(const Model &model, StringRef path,
                                        const SaveOptions &options) {
   if (path.empty())
     return makeError("the path to write to is empty");
-  return save(model, path, /*onDisk=*/true, options, &ModelOutput::commit);
+  const FormatInfo &info = infoOf(formatToSave(model, path, options));
+  std::string mainPath = mainPathFor(path, info.format, /*onDisk=*/true);
+  Destination destination(mainPath, info, sourceOf(model));
+  ModelOutput output(mainPath, &destination);
+  if (Error error = encodeModel(model, info, output, options.warn))
+    return addContext(std::move(error), path);
+
+  std::optional<ModelOutput> interim;
+  if (llvm::any_of(output.sideFiles(), [&](const ModelOutput::File &file) {
+        return destination.isReadByOldModel(file.name);
+      })) {
+    interim.emplace(mainPath, &destination, ModelOutput::Naming::Interim);
+    if (Error error = encodeModel(model, info, *interim, nullptr))
+      return addContext(std::move(error), path);
+  }
+  if (Error error = commitModel(destination, output,
+                                interim ? &*interim : nullptr, options))
+    return error;
+  return output.totalSize();
 }
 
 Expected<ModelBuffers> espalier::saveModelToMemory(const Model &model,
                                                    StringRef name,
                                                    const SaveOptions &options) {
-  return save(model, name, /*onDisk=*/false, options, &ModelOutput::toBuffers);
+  const FormatInfo &info = infoOf(formatToSave(model, name, options));
+  ModelOutput output(mainPathFor(name, info.format, /*onDisk=*/false));
+  if (Error error = encodeModel(model, info, output, options.warn))
+    return addContext(std::move(error), name);
+  return output.toBuffers();
 }

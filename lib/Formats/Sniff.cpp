@@ -23,19 +23,26 @@ struct Signature {
 
 } // namespace
 
-static constexpr std::array<Signature, 11> strangers = {{
-    {0, "version https://git-lfs",
-     "a Git LFS pointer; fetch the real file with 'git lfs pull'"},
+static constexpr llvm::StringLiteral pickle =
+    "a Python pickle, such as a PyTorch checkpoint";
+
+static constexpr std::array<Signature, 14> strangers = {{
+
     {0, "\x89HDF", "a Keras HDF5 file; export it as a SavedModel"},
     {0, "PK\x03\x04", "a zip archive, such as a Keras or PyTorch file"},
     {0, "\x1f\x8b", "a gzip archive"},
     {0, "GGUF", "a GGUF file"},
-    {0, "\x80\x02", "a Python pickle, such as a PyTorch checkpoint"},
+    {0, "\x80\x02", pickle},
+    {0, "\x80\x03", pickle},
+    {0, "\x80\x04", pickle},
+    {0, "\x80\x05", pickle},
     {0, "model_checkpoint_path", "the index of a TensorFlow checkpoint"},
     {0, "\xff\xfe", "UTF-16 text; save it as UTF-8"},
     {0, "\xfe\xff", "UTF-16 text; save it as UTF-8"},
     {4, "TFL3", "a TensorFlow Lite model"},
     {4, "ORTM", "an ONNX Runtime .ort model"},
+    {4, llvm::StringLiteral::withInnerNUL("\0\0\0\0{\""),
+     "a safetensors file, which has no graph"},
 }};
 
 static Resemblance like(Format format) {
@@ -48,6 +55,8 @@ static Resemblance sniffText(StringRef text) {
     text = text.split('\n').second.ltrim();
   if (startsWith(text, "<"))
     return {"an HTML or XML page, perhaps from a failed download", {}};
+  if (text.size() < 80 && text.contains_insensitive("not found"))
+    return {"the message of a failed download: " + quote(text.rtrim()), {}};
   if (startsWith(text, "{"))
     return like(Format::Tfjs);
 
@@ -86,7 +95,15 @@ static Resemblance sniffProtobuf(StringRef bytes) {
                                                : Resemblance();
 }
 
+bool espalier::isLfsPointer(StringRef bytes) {
+  constexpr size_t largestPointer = 1024;
+  return bytes.size() < largestPointer &&
+         startsWith(bytes, "version https://git-lfs");
+}
+
 Resemblance espalier::sniff(StringRef bytes) {
+  if (isLfsPointer(bytes))
+    return {lfsPointerDescription.str(), {}};
   for (const Signature &signature : strangers)
     if (startsWith(bytes.substr(signature.offset), signature.magic))
       return {signature.description.str(), {}};

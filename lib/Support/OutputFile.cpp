@@ -1,31 +1,48 @@
 #include "espalier/Support/OutputFile.h"
 
-#include "Support/Format.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace espalier;
 namespace fs = llvm::sys::fs;
 
-static std::error_code lastError() { return {errno, std::generic_category()}; }
-
-Error OutputFile::failure(std::error_code cause) const {
-  if (!cause)
-    return Error::success();
-  return formatError("cannot write {}: {}", quote(path), cause.message());
-}
+/// The only way to give a nameless file a name leads through here.
+static constexpr llvm::StringLiteral openFiles = "/proc/self/fd/";
 
 Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef path) {
-  std::unique_ptr<OutputFile> file(new OutputFile(path));
-  if (Error error = file->open())
-    return error;
+  if (path.empty() || llvm::sys::path::filename(path) == ".")
+    return makeError("cannot write " + quote(path) + ": it names no file");
+  std::unique_ptr<OutputFile> file(new OutputFile(path, resolveLinks(path)));
+  fs::file_status existing;
+  std::error_code cause = fs::status(path, existing);
+  if (!cause && !fs::is_regular_file(existing))
+    cause = fs::openFileForWrite(path, file->descriptor, fs::CD_OpenExisting);
+  else if (!cause || cause == std::errc::no_such_file_or_directory)
+    cause = file->open(file->target);
+  if (cause)
+    return cannotWrite(path, cause);
+  return file;
+}
+
+Expected<std::unique_ptr<OutputFile>> OutputFile::createPart(StringRef path,
+                                                             StringRef main) {
+  std::unique_ptr<OutputFile> file(new OutputFile(
+      path, joinPath(resolveLinks(llvm::sys::path::parent_path(path)),
+                     llvm::sys::path::filename(path))));
+  fs::file_type type = fs::get_file_type(path, /*Follow=*/false);
+  if (type == fs::file_type::directory_file)
+    return cannotWrite(path, std::make_error_code(std::errc::is_a_directory));
+  if (std::error_code cause =
+          file->open((type == fs::file_type::regular_file ? path : main).str()))
+    return cannotWrite(path, cause);
   return file;
 }
 
@@ -43,40 +60,32 @@ std::error_code OutputFile::createFolders(StringRef folder) {
   return {};
 }
 
-Error OutputFile::open() {
-  fs::file_status existing;
-  bool exists = !fs::status(path, existing);
-  if (exists && !fs::is_regular_file(existing))
-    return failure(fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting));
-  if (exists && !fs::can_write(path))
-    return failure(std::make_error_code(std::errc::permission_denied));
-  if (path.empty() || llvm::sys::path::filename(path) == ".")
-    return makeError("cannot write " + quote(path) + ": it names no file");
-
-  llvm::SmallString<256> name;
-  if (exists && !fs::real_path(path, name))
-    target = std::string(name);
-  StringRef folder = llvm::sys::path::parent_path(target);
+std::error_code OutputFile::open(const std::string &model) {
+  struct stat existing{};
+  bool exists = stat(model.c_str(), &existing) == 0;
+  if (exists && !fs::can_write(model))
+    return std::make_error_code(std::errc::permission_denied);
+  std::string folder = llvm::sys::path::parent_path(target).str();
   if (std::error_code cause = createFolders(folder))
-    return failure(cause);
+    return cause;
 
-  // Only the last part is a pattern, as the folder may contain '%'.
-  for (;;) {
-    llvm::SmallString<32> leaf;
-    fs::createUniquePath(".espalier-%%%%%%%%.tmp", leaf, false);
-    name = folder;
-    llvm::sys::path::append(name, leaf);
-    std::error_code cause =
-        fs::openFileForWrite(name, descriptor, fs::CD_CreateNew);
-    if (!cause)
-      break;
-    if (cause != std::errc::file_exists)
-      return failure(cause);
+  constexpr int flags = O_WRONLY | O_CLOEXEC;
+  mode_t mode = exists ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  if (fs::exists(openFiles))
+    descriptor = ::open(folder.c_str(), flags | O_TMPFILE, mode);
+  isNameless = descriptor >= 0;
+  if (!isNameless) {
+    std::string name = temporaryBeside(target);
+    descriptor = ::open(name.c_str(), flags | O_CREAT | O_EXCL, mode);
+    if (descriptor < 0)
+      return outcomeOf(descriptor);
+    temporary = std::move(name);
   }
-  temporary = std::string(name);
-  return exists
-             ? failure(fs::setPermissions(descriptor, existing.permissions()))
-             : Error::success();
+  if (!exists)
+    return {};
+  if (fchown(descriptor, existing.st_uid, existing.st_gid) != 0)
+    std::ignore = fchown(descriptor, uid_t(-1), existing.st_gid);
+  return outcomeOf(fchmod(descriptor, existing.st_mode));
 }
 
 OutputFile::~OutputFile() {
@@ -84,6 +93,7 @@ OutputFile::~OutputFile() {
     ::close(descriptor);
   if (!temporary.empty())
     unlink(temporary.c_str());
+  // Those that hold something stay.
   for (const std::string &folder : llvm::reverse(createdFolders))
     rmdir(folder.c_str());
 }
@@ -97,7 +107,7 @@ Error OutputFile::write(StringRef bytes) {
     ssize_t written = llvm::sys::RetryAfterSignal(-1, ::write, descriptor,
                                                   bytes.data(), bytes.size());
     if (written < 0)
-      return failure(lastError());
+      return cannotWrite(path, outcomeOf(written));
     bytes = bytes.drop_front(size_t(written));
   }
   return Error::success();
@@ -119,21 +129,28 @@ uint64_t OutputFile::copyFrom(int source, uint64_t offset, uint64_t size) {
 Error OutputFile::close(bool sync) {
   if (descriptor < 0)
     return Error::success();
-  if (sync && !temporary.empty() && fsync(descriptor) != 0)
-    return failure(lastError());
-  if (::close(std::exchange(descriptor, -1)) != 0)
-    return failure(lastError());
-  return Error::success();
+  if (sync && (isNameless || !temporary.empty()))
+    if (Error error = cannotWrite(path, outcomeOf(fsync(descriptor))))
+      return error;
+  if (isNameless) {
+    std::string name = temporaryBeside(target);
+    if (Error error = cannotWrite(
+            path, outcomeOf(linkat(
+                      AT_FDCWD, (openFiles + Twine(descriptor)).str().c_str(),
+                      AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW))))
+      return error;
+    temporary = std::move(name);
+  }
+  return cannotWrite(path, outcomeOf(::close(std::exchange(descriptor, -1))));
 }
 
 Error OutputFile::commit() {
   if (Error error = close())
     return error;
   if (!temporary.empty())
-    if (Error error = failure(fs::rename(temporary, target)))
+    if (Error error = cannotWrite(path, fs::rename(temporary, target)))
       return error;
   temporary.clear();
-  createdFolders.clear();
   return Error::success();
 }
 

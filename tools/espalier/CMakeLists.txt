@@ -11,6 +11,7 @@ add_executable(espalier
   Opt.cpp
   Passes.cpp
   PipelineJob.cpp
+  Signals.cpp
   Why.cpp
 )
 espalier_configure_target(espalier)

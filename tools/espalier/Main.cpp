@@ -2,6 +2,7 @@
 /// Picks a command and runs it.
 
 #include "Command.h"
+#include "Signals.h"
 
 #include "espalier/Pass/Plugin.h"
 #include "espalier/Passes/Passes.h"
@@ -11,7 +12,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <array>
-#include <csignal>
 
 using namespace espalier;
 using namespace espalier::tool;
@@ -70,6 +70,7 @@ static Status runCommand(Command &command, ArrayRef<StringRef> words) {
     return Done;
   }
   setQuiet(quiet);
+  turnSignalsIntoErrors(command.failure());
   PassRegistry registry;
   registerBuiltinPasses(registry);
   for (const std::string &plugin : plugins)
@@ -109,8 +110,7 @@ static Status dispatch(ArrayRef<StringRef> words, Commands commands) {
 }
 
 int main(int argc, char **argv) {
-  // Dying of a closed pipe would leave temporary files behind.
-  std::signal(SIGPIPE, SIG_IGN);
+  turnSignalsIntoErrors(Failed);
   std::array commands = {makeInfoCommand(),    makeFindCommand(),
                          makeDrawCommand(),    makeOptCommand(),
                          makeWhyCommand(),     makeDiffCommand(),

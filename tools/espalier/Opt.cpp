@@ -4,9 +4,12 @@
 #include "Command.h"
 #include "ModelJob.h"
 #include "PipelineJob.h"
+#include "Signals.h"
 
 #include "espalier/IR/Size.h"
 #include "espalier/IR/Text.h"
+
+#include "llvm/Support/FileSystem.h"
 
 #include <fmt/core.h>
 
@@ -51,7 +54,13 @@ void OptCommand::declare(Arguments &arguments) {
 Expected<uint64_t> OptCommand::write() {
   if (output != "-") {
     Activity activity("writing " + *output);
-    return saveModel(job.model(), *output, {{}, printWarning});
+    // A pipe may block for ever, and leaves nothing to clean up.
+    std::optional<InterruptDelay> delay;
+    if (llvm::sys::fs::get_file_type(*output) !=
+        llvm::sys::fs::file_type::fifo_file)
+      delay.emplace();
+    return saveModel(job.model(), *output,
+                     {{}, printWarning, InterruptDelay::isPending});
   }
   uint64_t start = llvm::outs().tell();
   printGraph(job.graph(), llvm::outs());

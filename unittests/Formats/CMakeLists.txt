@@ -2,6 +2,8 @@ target_sources(espalier-tests PRIVATE
   FormatTest.cpp
   ModelFilesTest.cpp
   ModelTest.cpp
+  SaveTest.cpp
+  WeightedModels.cpp
   WireTest.cpp
 )
 # The plumbing that the formats share is private to the library.

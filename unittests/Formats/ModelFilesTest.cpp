@@ -1,5 +1,6 @@
+#include "Formats/Commit.h"
+#include "Formats/Destination.h"
 #include "Formats/FormatTest.h"
-#include "Formats/ModelOutput.h"
 #include "Formats/ModelSource.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -78,13 +79,14 @@ TEST_F(ModelFilesTest, CopiesLargeRangesOverTheirOwnFile) {
   StringRef mapped = read("data").drop_front(5);
   EXPECT_EQ(source->locate(mapped).value_or(ModelSource::Place()).offset, 5U);
 
-  ModelOutput output(folder.path("in/main"), /*onDisk=*/true, source.get());
+  Destination destination(folder.path("in/main"), graphDefFormat, source.get());
+  ModelOutput output("main", &destination);
   Rope &data = output.addFile("data");
   data.copy("head");
   data.borrow(mapped);
   data.borrow(weights);
   std::string expected = "head" + weights.substr(5) + weights;
-  EXPECT_EQ(llvm::cantFail(output.commit()), expected.size());
+  EXPECT_TRUE(succeeds(commitModel(destination, output, nullptr, {})));
   EXPECT_TRUE(folder.read("in/data") == expected);
   EXPECT_TRUE(mapped == weights.substr(5));
 }
@@ -95,24 +97,10 @@ TEST_F(ModelFilesTest, ASideFileSparesThoseOfTheSource) {
   read("out.data");
   read("main.data");
   auto sideFile = [&](StringRef name) {
-    return ModelOutput(folder.path(name), true, source.get())
-        .nameSideFile(".data");
+    Destination destination(folder.path(name), graphDefFormat, source.get());
+    return ModelOutput(name, &destination).nameSideFile(".data");
   };
   EXPECT_EQ(sideFile("in/out"), "out.2.data");
   EXPECT_EQ(sideFile("in/main"), "main.data");
   EXPECT_EQ(sideFile("elsewhere/out"), "out.data");
-}
-
-TEST_F(ModelFilesTest, AFailureChangesNothing) {
-  folder.write("out/stale", "");
-  folder.write("out/blocked", "");
-  ModelOutput output(folder.write("out/main", "old"), /*onDisk=*/true, nullptr);
-  output.mainFile().copy("new");
-  output.addFile("fresh/data");
-  output.addFile("blocked/data");
-  output.removeFile("stale");
-  EXPECT_TRUE(failsWith(output.commit().takeError(), {"cannot write"}));
-  EXPECT_EQ(folder.read("out/main"), "old");
-  EXPECT_EQ(output.existingFiles("."),
-            (std::vector<std::string>{"./blocked", "./main", "./stale"}));
 }

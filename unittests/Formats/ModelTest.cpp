@@ -35,6 +35,7 @@ TEST_F(ModelTest, TheOptionThenThePathThenTheBytesTellTheFormat) {
 
 TEST_F(ModelTest, SaysWhyNothingCanBeLoaded) {
   EXPECT_TRUE(failsWith(loadError("a.pb", ""), {"empty"}));
+  EXPECT_TRUE(failsWith(loadError("a.pbtxt", "\xef\xbb\xbf\r\n"), {"empty"}));
   EXPECT_TRUE(failsWith(loadError("a", "hello"), {"cannot tell"}));
   EXPECT_TRUE(failsWith(loadError("a", "GGUF"), {"looks like a GGUF"}));
   EXPECT_TRUE(failsWith(loadError("a.pb", "version https://git-lfs..."),
@@ -46,6 +47,15 @@ TEST_F(ModelTest, SaysWhyNothingCanBeLoaded) {
   EXPECT_TRUE(failsWith(loadError("a.pb", frozen), {"only a SavedModel"}));
 }
 
+TEST_F(ModelTest, RecognizesACheckpointByAnyOfItsNames) {
+  for (const char *name : {"checkpoint", "w.index", "w.data-00000-of-00001"})
+    folder.write(name, "bytes");
+  for (const char *name : {"", "w", "w.data-00000-of-00001"})
+    EXPECT_TRUE(failsWith(loadModel(folder.path(name)).takeError(),
+                          {"is a TensorFlow checkpoint"}));
+  EXPECT_TRUE(succeeds(loadModel(folder.write("w", frozen)).takeError()));
+}
+
 TEST_F(ModelTest, RecognizesFilesByTheirBytes) {
   for (const auto &[bytes, expected] :
        Files{{"\x89HDF\r\n", "Keras"},
@@ -53,6 +63,9 @@ TEST_F(ModelTest, RecognizesFilesByTheirBytes) {
              {"\x01\x57\xfb\x80\x8b\x24\x75\x47\xdb", "checkpoint"},
              {"\xef\xbb\xbf # comment\r\nnode {", "text GraphDef"},
              {"<html>", "HTML"},
+             {"404: Not Found\n", "failed download: '404: Not Found'"},
+             {"\x80\x04\x95", "pickle"},
+             {std::string("\x10\0\0\0\0\0\0\0{\"", 10), "safetensors"},
              {"espalier 1", "Espalier"},
              {"ir_version: 8", "ONNX model in protobuf text"},
              {"meta_graphs {", "SavedModel in protobuf text"},

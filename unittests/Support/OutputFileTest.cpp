@@ -44,6 +44,16 @@ TEST_F(OutputFileTest, FollowsALinkAndKeepsTheMode) {
   EXPECT_EQ(*fs::getPermissions(path("real")), mode);
 }
 
+TEST_F(OutputFileTest, FollowsLinksThatDangle) {
+  ASSERT_FALSE(fs::create_link("second", path("first")));
+  ASSERT_FALSE(fs::create_link("new/real", path("second")));
+  EXPECT_TRUE(succeeds(writeFile(path("first"), "x")));
+  EXPECT_EQ(read("new/real"), "x");
+
+  ASSERT_FALSE(fs::create_link("loop", path("loop")));
+  EXPECT_TRUE(failsWith(writeFile(path("loop"), "x"), {"symbolic links"}));
+}
+
 TEST_F(OutputFileTest, AppendsARangeOfAnotherFile) {
   int source = -1;
   ASSERT_FALSE(fs::openFileForRead(write("in", "0123456789"), source));

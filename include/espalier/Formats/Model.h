@@ -47,6 +47,9 @@ struct SaveOptions {
   /// By default the model's own, unless the path's extension says otherwise.
   std::optional<Format> format;
   WarningHandler warn;
+  /// Asked every few megabytes. Once it says yes, saving fails and leaves
+  /// nothing behind.
+  std::function<bool()> shouldStop;
 };
 
 namespace detail {
@@ -87,7 +90,8 @@ Expected<Model> loadModel(std::unique_ptr<llvm::MemoryBuffer> file,
                           const LoadOptions &options = {});
 
 /// Writes the model to `path`, and the files that it needs beside it. Returns
-/// their total size. Nothing is replaced until all of them are written.
+/// their total size. One rename replaces the model that was there, and after an
+/// error all is as it was.
 Expected<uint64_t> saveModel(const Model &model, StringRef path,
                              const SaveOptions &options = {});
 

@@ -12,12 +12,21 @@ namespace espalier {
 
 /// Writes to a temporary file beside `path`, which `commit` renames to it.
 /// Without a commit nothing is left behind, not even the folders made for it.
-///
-/// A symbolic link at `path` is followed, and an existing file's mode is kept.
-/// A device or a pipe is written directly.
+/// Where the file system allows, the temporary file has no name until `close`,
+/// so that it also goes if the process dies.
 class OutputFile {
 public:
+  /// A symbolic link at `path` is followed, even one that dangles. An existing
+  /// file's mode is kept, and its owner if the process may give files away. A
+  /// device or a pipe is written directly.
   static Expected<std::unique_ptr<OutputFile>> create(StringRef path);
+
+  /// For a file that belongs with the one at `main`. A link at `path` is
+  /// replaced, since others may read its target. A new file gets the mode and
+  /// owner of `main`.
+  static Expected<std::unique_ptr<OutputFile>> createPart(StringRef path,
+                                                          StringRef main);
+
   OutputFile(const OutputFile &) = delete;
   OutputFile &operator=(const OutputFile &) = delete;
   ~OutputFile();
@@ -33,22 +42,25 @@ public:
 
   /// Ends writing. With `sync`, waits until the bytes are on the disk.
   Error close(bool sync = false);
+  /// Where the bytes are between `close` and `commit`.
+  const std::string &temporaryPath() const { return temporary; }
   Error commit();
 
 private:
-  explicit OutputFile(StringRef path) : path(path), target(path) {}
+  OutputFile(StringRef path, StringRef target) : path(path), target(target) {}
 
-  Error open();
+  /// `model` is the file whose mode and owner it gets, if that exists.
+  std::error_code open(const std::string &model);
   std::error_code createFolders(StringRef folder);
-  Error failure(std::error_code cause) const;
 
+  /// For messages.
   std::string path;
-  /// `path`, with links resolved.
   std::string target;
   std::string temporary;
   /// Outermost first.
   std::vector<std::string> createdFolders;
   int descriptor = -1;
+  bool isNameless = false;
 };
 
 /// Writes a whole OutputFile.

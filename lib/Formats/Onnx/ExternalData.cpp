@@ -75,3 +75,15 @@ Error onnx::findExternalData(MessageKind kind, StringRef message,
   }
   return Error::success();
 }
+
+void onnx::findLocations(StringRef model, function_ref<void(StringRef)> found) {
+  forEachMessage(
+      MessageKind::Model, model, [&](MessageKind kind, StringRef tensor) {
+        if (kind != MessageKind::Tensor || !isExternal(tensor))
+          return;
+        for (Field field : wire::fields(tensor))
+          if (field.key == TensorProto::externalData &&
+              wire::findBytes(field.bytes, StringEntry::key) == "location")
+            found(wire::findBytes(field.bytes, StringEntry::value));
+      });
+}

@@ -37,6 +37,9 @@ private:
 Error findExternalData(MessageKind kind, StringRef message, ModelSource &source,
                        PayloadIndex &index);
 
+/// Calls `found` with the location of each external tensor of a ModelProto.
+void findLocations(StringRef model, function_ref<void(StringRef)> found);
+
 } // namespace espalier::onnx
 
 #endif // ESPALIER_LIB_FORMATS_ONNX_EXTERNALDATA_H

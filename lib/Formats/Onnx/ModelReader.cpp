@@ -167,4 +167,5 @@ const FormatInfo espalier::onnxFormat = {Format::Onnx,
                                          opSetName,
                                          [](int64_t version) { return makeOpSet(version, nullptr); },
                                          readModel,
-                                         writeModel};
+                                         writeModel,
+                                         findLocations};

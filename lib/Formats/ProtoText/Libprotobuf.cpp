@@ -178,6 +178,13 @@ Expected<std::string> proto::parseText(StringRef text, const Message &schema) {
   text = withoutByteOrderMark(text);
   if (text.size() > wire::maxMessageSize)
     return makeError("protobuf text cannot be larger than 2 GB");
+  // Protobuf ends a comment only at a line feed, and would skip all the rest.
+  std::string withLineFeeds;
+  if (!text.contains('\n') && text.contains('\r')) {
+    withLineFeeds = text.str();
+    std::replace(withLineFeeds.begin(), withLineFeeds.end(), '\r', '\n');
+    text = withLineFeeds;
+  }
 
   DynamicRoot root(schema);
   FirstError error;

@@ -3,8 +3,10 @@
 #include "Formats/ModelOutput.h"
 #include "Formats/ModelSource.h"
 #include "Support/Compat.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace espalier;
 using namespace espalier::savedmodel;
@@ -12,6 +14,18 @@ using namespace espalier::savedmodel;
 static bool isInStandardFolder(StringRef path) {
   return startsWith(path, "variables/") || startsWith(path, "assets/") ||
          startsWith(path, "assets.extra/");
+}
+
+/// Whether `path` is part of another SavedModel, such as one that was saved
+/// into this one's folder, or is left over from a save that was killed.
+static bool isStray(StringRef path, ArrayRef<std::string> sortedPaths) {
+  bool mayNest = !isInStandardFolder(path);
+  for (; !path.empty(); path = llvm::sys::path::parent_path(path))
+    if (isTemporary(path) ||
+        (mayNest && std::binary_search(sortedPaths.begin(), sortedPaths.end(),
+                                       joinPath(path, savedModelFile))))
+      return true;
+  return false;
 }
 
 Expected<Folder> savedmodel::readFolder(ModelSource &source,
@@ -30,7 +44,8 @@ Expected<Folder> savedmodel::readFolder(ModelSource &source,
   bool ownsFolder = source.mainName() == savedModelFile;
   Folder folder;
   for (const std::string &path : *paths)
-    if (ownsFolder ? path != savedModelFile : isInStandardFolder(path))
+    if ((ownsFolder ? path != savedModelFile : isInStandardFolder(path)) &&
+        !isStray(path, *paths))
       if (Error error = source.read(path).moveInto(folder[path]))
         return error;
   return folder;

@@ -243,6 +243,21 @@ static Error writeTfjs(const WriteRequest &request) {
   return TfjsWriter(request, envelope ? *envelope : none).write();
 }
 
+static void findShards(StringRef json, function_ref<void(StringRef)> found) {
+  // Spares parsing all the other JSON that lies beside a model.
+  if (!json.contains("weightsManifest"))
+    return;
+  Expected<std::string> model =
+      jsonToWire(withoutByteOrderMark(json), /*slack=*/0, modelDialect());
+  if (!model)
+    return llvm::consumeError(model.takeError());
+  for (wire::Field group : wire::fields(*model))
+    if (group.key == ModelJson::manifest)
+      for (wire::Field path : wire::fields(group.bytes))
+        if (path.key == WeightGroup::paths)
+          found(path.bytes);
+}
+
 const FormatInfo espalier::tfjsFormat = {
-    Format::Tfjs,    "tfjs",          "a TF.js model", ".json",
-    tfjs::opSetName, tfjs::makeOpSet, readTfjs,        writeTfjs};
+    Format::Tfjs,    "tfjs",   "a TF.js model", ".json",   tfjs::opSetName,
+    tfjs::makeOpSet, readTfjs, writeTfjs,       findShards};

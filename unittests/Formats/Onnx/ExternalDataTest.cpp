@@ -97,7 +97,7 @@ TEST_F(OnnxExternalData, TakesOverAtTwoGigabytes) {
   main.semantics().createConstant(main, Tensor::of<uint8_t>({size}, {1}), "c");
 
   // Nothing is committed, so the payloads are never spelled out.
-  ModelOutput output("m.onnx", /*onDisk=*/false, nullptr);
+  ModelOutput output("m.onnx");
   WarningHandler warn;
   ASSERT_TRUE(succeeds(
       onnxFormat.write({main, loaded.origin()->envelope.get(), output, warn})));

@@ -36,6 +36,8 @@ TEST_F(ProtoTextTest, ReadsTextAsPeopleWriteIt) {
                      "node: < op: 'No' \"Op\", name: '\\170';\r\n"
                      "attr [{key: 'a' value {i: 0x10}}] >\r\n"),
             withAttribute(Proto().varint(3, 16)));
+  EXPECT_EQ(toBinary("# A comment\rnode { name: 'x' op: 'NoOp' }\r"),
+            Proto().bytes(1, node()).str());
 }
 
 TEST_F(ProtoTextTest, KeepsOrderDefaultsAndEveryPartOfAGraphDef) {
