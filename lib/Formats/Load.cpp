@@ -62,7 +62,7 @@ static Expected<Model> load(Expected<std::shared_ptr<ModelSource>> opened,
   auto fail = [&](Error error) {
     return addContext(std::move(error), shownName);
   };
-  if (withoutByteOrderMark(source.mainBytes()).ltrim().empty())
+  if (source.mainBytes().empty())
     return fail(makeError("the file is empty"));
   Expected<Format> format = chooseFormat(source, options);
   if (!format)

@@ -176,6 +176,8 @@ DynamicRoot::DynamicRoot(const Message &schema) : factory(&pool) {
 
 Expected<std::string> proto::parseText(StringRef text, const Message &schema) {
   text = withoutByteOrderMark(text);
+  if (text.ltrim().empty())
+    return makeError("the file is empty, but for white space");
   if (text.size() > wire::maxMessageSize)
     return makeError("protobuf text cannot be larger than 2 GB");
   // Protobuf ends a comment only at a line feed, and would skip all the rest.

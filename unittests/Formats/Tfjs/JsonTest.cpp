@@ -104,7 +104,7 @@ TEST_F(TfjsJsonTest, ReadsAMappedFileWhereverItEndsInAPage) {
 TEST_F(TfjsJsonTest, RefusesWhatIsNotJson) {
   for (const char *json : {"{'a':1", "{'a':tru}", "{'a':01}", "{'a':[1,]}",
                            "{'a' 1}", "{}{}", "{'a':{'b':[}}", "{'a':'\\x'}",
-                           "{'a':'\xff'}", "{'a':}", "{'a':{'b':'c':1}}}"})
+                           "{'a':'\xff'}", "{'a':}", "{'a':{'b':'c':1}}}", " "})
     EXPECT_TRUE(failsWith(jsonError(json), {"not valid JSON"})) << json;
   EXPECT_TRUE(failsWith(jsonError("{'a':1,\n 'b':nul}"), {"line 2, column 6"}));
   EXPECT_TRUE(failsWith(jsonError("[]"), {"expected a JSON object"}));
