@@ -4,12 +4,28 @@
 
 #include "espalier/Analysis/Reachability.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace espalier;
 using namespace espalier::detail;
 
 /// What a caller knows a node by: its first tensor.
 static std::string outerName(Node node) {
   return node.numOutputs() ? node.output().label() : node.label();
+}
+
+/// Where values have names, a fetch is known by those that are results.
+static std::vector<std::string> outerNames(Node node) {
+  std::vector<std::string> names;
+  if (node.graph().semantics().namesValues())
+    for (OutDataAnchor value : node.outputs())
+      if (llvm::any_of(value.uses(), [](InDataAnchor use) {
+            return use.node().is(Trait::NetOutput);
+          }))
+        names.push_back(value.label());
+  if (names.empty())
+    names.push_back(outerName(node));
+  return names;
 }
 
 static size_t countResults(const Graph &graph) {
@@ -49,7 +65,8 @@ void InterfaceSnapshot::recordPins(const Graph &graph) {
   std::map<std::string, Pins> &byName = pins[graph.serial()];
   for (Node node : graph.pinnedNodes())
     if (node.isKnownByName())
-      byName[outerName(node)].add(node.pins());
+      for (const std::string &name : outerNames(node))
+        byName[name].add(node.pins());
 }
 
 Error InterfaceSnapshot::checkInputs(ArrayRef<Input> later) const {

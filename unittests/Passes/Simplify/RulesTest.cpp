@@ -59,6 +59,16 @@ TEST_F(Rules, SettleOnOutputsThatAreTheSameSize) {
             "Squeeze(Shape(x), [0]), Identity(Squeeze(Shape(x), [0]))");
 }
 
+TEST_F(Rules, LetALaterPartBearAnOutputsName) {
+  std::unique_ptr<Graph> graph =
+      build("x: float32[4]; Identity(Split(x, [1,3])->2:1)");
+  OutDataAnchor output = graph->netOutputs().front().operand(0);
+  output.setName("y");
+  output.node().pin(Pin::Fetch);
+  ASSERT_TRUE(succeeds(run("default", *graph)));
+  EXPECT_EQ(spell(*graph), "Split(x, [1,3]):1");
+}
+
 TEST_F(Rules, LeaveNoStaleShapes) {
   std::unique_ptr<Graph> graph =
       build("x: float32[n,4]; Neg(Expand(2.0, Shape(x)))");
