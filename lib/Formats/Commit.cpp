@@ -1,13 +1,8 @@
 /// \file
-/// First all files are written under temporary names. Then comes the switch:
-///
-/// - Side files take names that the old model does not read, and then the main
-///   file is renamed.
-/// - If the names that they should have are in use, they get interim ones as
-///   well, through hard links, and an interim main file makes the switch. The
-///   same is then done again for the final names, so that the result does not
-///   depend on what was there before.
-/// - If the names are prescribed and in use, the whole folder is exchanged.
+/// First all files are written under temporary names. Then the side files take
+/// their places, which the old model does not read, and renaming the main file
+/// makes the switch. Where the places are prescribed and in use, exchanging the
+/// whole folder does.
 
 #include "Formats/Commit.h"
 
@@ -55,9 +50,9 @@ private:
 class ModelCommit {
 public:
   ModelCommit(Destination &destination, const ModelOutput &output,
-              const ModelOutput *interim, const SaveOptions &options)
-      : destination(destination), output(output), interim(interim),
-        options(options), sync(destination.replacesSource()) {}
+              const SaveOptions &options)
+      : destination(destination), output(output), options(options),
+        sync(destination.replacesSource()) {}
   ModelCommit(const ModelCommit &) = delete;
   ModelCommit &operator=(const ModelCommit &) = delete;
   ~ModelCommit();
@@ -67,8 +62,6 @@ public:
 private:
   struct SideFile {
     std::string path;
-    /// The same as `path` unless the old model reads that.
-    std::string firstPath;
     const Rope *contents;
     OutputFile *file = nullptr;
   };
@@ -82,24 +75,22 @@ private:
 
   bool changesFolderInUse() const;
   bool exchangeFolder() const;
-  Error placeSideFile(const SideFile &side);
   Error switchMainFile(bool hidesOldModel);
-  Error leaveInterimNames();
-  void removeUnused(ArrayRef<std::string> paths) const;
+  void removeOldWeights() const;
   void syncFolders() const;
 
   Destination &destination;
   const ModelOutput &output;
-  const ModelOutput *interim;
   const SaveOptions &options;
   /// The only copy of a model must not give way to bytes that are not yet safe.
   bool sync;
 
   std::vector<std::unique_ptr<OutputFile>> files;
   OutputFile *mainFile = nullptr;
-  OutputFile *interimFile = nullptr;
+  /// Only those that are not there already.
   std::vector<SideFile> sides;
   std::vector<std::string> obsolete;
+  std::set<std::string> oldWeights;
 };
 
 } // namespace
@@ -159,15 +150,13 @@ static Error checkIsInFolder(const std::string &path) {
 }
 
 Error ModelCommit::planFolder(StringRef folder) {
-  const ModelOutput &first = interim ? *interim : output;
-  for (auto [file, firstFile] :
-       llvm::zip(output.sideFiles(), first.sideFiles())) {
+  for (const ModelOutput::File &file : output.sideFiles()) {
     std::string path = joinPath(folder, file.name);
     if (Error error = checkIsInFolder(path))
       return error;
-    if (!destination.isFolder() ||
-        !holdsRope(path, file.contents, destination.source()))
-      sides.push_back({path, joinPath(folder, firstFile.name), &file.contents});
+    oldWeights.erase(path);
+    if (!destination.holds(path, file.contents))
+      sides.push_back({path, &file.contents});
   }
   for (StringRef name : output.obsoleteFiles()) {
     std::string path = joinPath(folder, name);
@@ -204,15 +193,10 @@ Expected<OutputFile *> ModelCommit::write(StringRef path, const Rope &contents,
 }
 
 Error ModelCommit::writeAll() {
-  const std::string &path = destination.mainPath();
-  bool followsLink = !destination.isFolder();
-  if (Error error =
-          write(path, output.mainFile(), followsLink).moveInto(mainFile))
+  if (Error error = write(destination.mainPath(), output.mainFile(),
+                          /*followsLink=*/!destination.isFolder())
+                        .moveInto(mainFile))
     return error;
-  if (interim)
-    if (Error error =
-            write(path, interim->mainFile(), followsLink).moveInto(interimFile))
-      return error;
   for (SideFile &side : sides)
     if (Error error = write(side.path, *side.contents, /*followsLink=*/false)
                           .moveInto(side.file))
@@ -240,16 +224,6 @@ bool ModelCommit::exchangeFolder() const {
   return swapFolder(folder, changes, sync);
 }
 
-Error ModelCommit::placeSideFile(const SideFile &side) {
-  if (side.firstPath == side.path)
-    return side.file->commit();
-  if (!fs::create_hard_link(side.file->temporaryPath(), side.firstPath))
-    return Error::success();
-  Expected<OutputFile *> copy =
-      write(side.firstPath, *side.contents, /*followsLink=*/false);
-  return copy ? (*copy)->commit() : copy.takeError();
-}
-
 Error ModelCommit::switchMainFile(bool hidesOldModel) {
   UndoLog undo;
   // No model at all is better than one with another's weights.
@@ -260,39 +234,22 @@ Error ModelCommit::switchMainFile(bool hidesOldModel) {
     if (Error error = undo.vacate(path))
       return error;
   for (const SideFile &side : sides) {
-    if (Error error = undo.vacate(side.firstPath))
+    if (Error error = undo.vacate(side.path))
       return error;
-    if (Error error = placeSideFile(side))
+    if (Error error = side.file->commit())
       return error;
   }
   if (!sides.empty())
     syncFolders();
-  if (Error error = (interim ? interimFile : mainFile)->commit())
+  if (Error error = mainFile->commit())
     return error;
   syncFolders();
   undo.keep();
   return Error::success();
 }
 
-Error ModelCommit::leaveInterimNames() {
-  std::vector<std::string> interimPaths;
-  for (const SideFile &side : sides) {
-    if (side.firstPath == side.path)
-      continue;
-    interimPaths.push_back(side.firstPath);
-    if (Error error = side.file->commit())
-      return error;
-  }
-  syncFolders();
-  if (Error error = mainFile->commit())
-    return error;
-  syncFolders();
-  removeUnused(interimPaths);
-  return Error::success();
-}
-
-void ModelCommit::removeUnused(ArrayRef<std::string> paths) const {
-  for (const std::string &path : paths)
+void ModelCommit::removeOldWeights() const {
+  for (const std::string &path : oldWeights)
     if (std::error_code cause = fs::remove(path); cause && options.warn)
       options.warn(formatText("cannot remove {}, which is no longer needed: {}",
                               quote(path), cause.message()));
@@ -306,16 +263,10 @@ void ModelCommit::syncFolders() const {
 Error ModelCommit::run() {
   if (Error error = checkDestination())
     return error;
+  oldWeights = destination.weightsOfOldModel();
   for (StringRef folder : destination.folders())
     if (Error error = planFolder(folder))
       return error;
-  std::vector<std::string> oldWeights = destination.weightsOfOldModel();
-  std::set<StringRef> newPaths;
-  for (const SideFile &side : sides)
-    newPaths.insert(side.path);
-  llvm::erase_if(oldWeights,
-                 [&](StringRef path) { return newPaths.contains(path); });
-
   if (Error error = writeAll())
     return error;
   if (const ModelSource *source = destination.source())
@@ -327,20 +278,11 @@ Error ModelCommit::run() {
     return Error::success();
   if (Error error = switchMainFile(/*hidesOldModel=*/isInUse))
     return error;
-
-  // The new model is in place, and what fails from here on is only untidy.
-  if (Error error = interim ? leaveInterimNames() : Error::success()) {
-    std::string cause = llvm::toString(std::move(error));
-    if (options.warn)
-      options.warn("the model is saved, but its weights keep interim names: " +
-                   cause);
-  }
-  removeUnused(oldWeights);
+  removeOldWeights();
   return Error::success();
 }
 
 Error espalier::commitModel(Destination &destination, const ModelOutput &output,
-                            const ModelOutput *interim,
                             const SaveOptions &options) {
-  return ModelCommit(destination, output, interim, options).run();
+  return ModelCommit(destination, output, options).run();
 }

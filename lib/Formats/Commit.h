@@ -11,10 +11,9 @@ namespace espalier {
 /// Replaces the old model at `destination` by `output` with a single rename.
 /// After an error, all is as it was.
 ///
-/// If `output` has side files that the old model reads, `interim` must be the
-/// same model with interim names. It holds the place while they are replaced.
+/// No side file of `output` may be in the old model's way.
 Error commitModel(Destination &destination, const ModelOutput &output,
-                  const ModelOutput *interim, const SaveOptions &options);
+                  const SaveOptions &options);
 
 } // namespace espalier
 

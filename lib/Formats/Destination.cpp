@@ -1,6 +1,7 @@
 #include "Formats/Destination.h"
 
 #include "Formats/ModelSource.h"
+#include "Formats/RopeFile.h"
 #include "Formats/Wire.h"
 #include "Support/Compat.h"
 #include "Support/Files.h"
@@ -86,18 +87,32 @@ bool Destination::isReadByOthers(StringRef name) {
   });
 }
 
+bool Destination::isInTheWay(StringRef name, const Rope &contents) {
+  return isReadByOldModel(name) &&
+         !llvm::all_of(realFolders, [&](StringRef folder) {
+           return holds(joinPath(folder, name), contents);
+         });
+}
+
+bool Destination::holds(const std::string &file, const Rope &contents) {
+  auto [entry, isNew] = compared.try_emplace({file, &contents});
+  if (isNew)
+    entry->second = holdsRope(file, contents, loaded);
+  return entry->second;
+}
+
 /// A model can name any file, and naming one must not get it deleted.
 static bool isNamedLikeWeights(StringRef name) {
   return endsWith(name, "data") || endsWith(name, ".bin") ||
          (startsWith(name, "group") && name.contains("-shard"));
 }
 
-std::vector<std::string> Destination::weightsOfOldModel() {
-  std::vector<std::string> weights;
+std::set<std::string> Destination::weightsOfOldModel() {
+  Paths weights;
   for (const std::string &file : readByOldModel)
     if (llvm::is_contained(realFolders, parent_path(file)) && file != target &&
         isNamedLikeWeights(filename(file)) && fs::is_regular_file(file) &&
         !hasOtherReader(file))
-      weights.push_back(file);
+      weights.insert(file);
   return weights;
 }

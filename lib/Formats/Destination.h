@@ -5,7 +5,9 @@
 #define ESPALIER_LIB_FORMATS_DESTINATION_H
 
 #include "Formats/FormatInfo.h"
+#include "Formats/Rope.h"
 
+#include <map>
 #include <set>
 
 namespace espalier {
@@ -38,10 +40,15 @@ public:
   bool isReadByOldModel(StringRef name) const;
   /// Asks the loaded model, and those of this format in the same folder.
   bool isReadByOthers(StringRef name);
+  /// Whether giving it these contents would harm the old model.
+  bool isInTheWay(StringRef name, const Rope &contents);
   /// @}
 
+  /// Whether the file has these contents already. The answer is remembered.
+  bool holds(const std::string &file, const Rope &contents);
+
   /// The paths of the weight files that the old model alone reads.
-  std::vector<std::string> weightsOfOldModel();
+  std::set<std::string> weightsOfOldModel();
 
 private:
   /// With links resolved.
@@ -59,6 +66,7 @@ private:
   Paths readByOldModel;
   /// Found on demand.
   std::optional<Paths> readByNeighbours;
+  std::map<std::pair<std::string, const Rope *>, bool> compared;
 };
 
 } // namespace espalier

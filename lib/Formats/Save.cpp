@@ -87,6 +87,28 @@ static Error encodeModel(const Model &model, const FormatInfo &info,
                      [&] { return info.write(request); });
 }
 
+/// Frees the names that `output` needs by first saving under others, so that
+/// the result does not depend on what was there. Hard links would spare the
+/// second copy, but after a kill ONNX's own loader would refuse them.
+static Error commitViaInterim(const Model &model, const FormatInfo &info,
+                              Destination &destination,
+                              const ModelOutput &output,
+                              const SaveOptions &options) {
+  const std::string &path = destination.mainPath();
+  ModelOutput interim(path, &destination, ModelOutput::Naming::Interim);
+  if (Error error = encodeModel(model, info, interim, nullptr))
+    return addContext(std::move(error), path);
+  if (Error error = commitModel(destination, interim, options))
+    return error;
+
+  Destination freed(path, info, sourceOf(model));
+  std::string failure = llvm::toString(commitModel(freed, output, options));
+  if (!failure.empty() && options.warn)
+    options.warn("the model is saved, but its weights keep numbered names: " +
+                 failure);
+  return Error::success();
+}
+
 Expected<uint64_t> espalier::saveModel(const Model &model, StringRef path,
                                        const SaveOptions &options) {
   if (path.empty())
@@ -98,16 +120,13 @@ Expected<uint64_t> espalier::saveModel(const Model &model, StringRef path,
   if (Error error = encodeModel(model, info, output, options.warn))
     return addContext(std::move(error), path);
 
-  std::optional<ModelOutput> interim;
-  if (llvm::any_of(output.sideFiles(), [&](const ModelOutput::File &file) {
-        return destination.isReadByOldModel(file.name);
-      })) {
-    interim.emplace(mainPath, &destination, ModelOutput::Naming::Interim);
-    if (Error error = encodeModel(model, info, *interim, nullptr))
-      return addContext(std::move(error), path);
-  }
-  if (Error error = commitModel(destination, output,
-                                interim ? &*interim : nullptr, options))
+  bool needsInterim =
+      llvm::any_of(output.sideFiles(), [&](const ModelOutput::File &file) {
+        return destination.isInTheWay(file.name, file.contents);
+      });
+  if (Error error = needsInterim ? commitViaInterim(model, info, destination,
+                                                    output, options)
+                                 : commitModel(destination, output, options))
     return error;
   return output.totalSize();
 }

@@ -86,7 +86,7 @@ TEST_F(ModelFilesTest, CopiesLargeRangesOverTheirOwnFile) {
   data.borrow(mapped);
   data.borrow(weights);
   std::string expected = "head" + weights.substr(5) + weights;
-  EXPECT_TRUE(succeeds(commitModel(destination, output, nullptr, {})));
+  EXPECT_TRUE(succeeds(commitModel(destination, output, {})));
   EXPECT_TRUE(folder.read("in/data") == expected);
   EXPECT_TRUE(mapped == weights.substr(5));
 }

@@ -70,6 +70,16 @@ TEST_F(SaveTest, TheResultDoesNotDependOnWhatWasThere) {
   EXPECT_EQ(warnings, FileList());
 }
 
+TEST_F(SaveTest, WeightsThatAreThereAlreadyAreNotWritten) {
+  put("in", Format::Onnx, 'a');
+  saveAs("in/m.onnx", "m.onnx");
+  std::filesystem::create_hard_link(folder.path("m.onnx.data"),
+                                    folder.path("same"));
+  saveAs("in/m.onnx", "m.onnx");
+  saveAs("m.onnx", "m.onnx");
+  EXPECT_EQ(std::filesystem::hard_link_count(folder.path("same")), 2U);
+}
+
 TEST_F(SaveTest, SparesTheWeightsThatANeighbourReads) {
   for (Format format : {Format::Onnx, Format::Tfjs}) {
     std::string main = "out/" + mainFileOf(format);

@@ -38,7 +38,7 @@ Files espalier::weightedModel(Format format, char mark) {
     return {{main, onnxWithExternalWeight(name)}, {"weights.data", weights}};
   if (format == Format::Tfjs)
     return {{main, tfjsWithTwoWeights(name)},
-            {"group1-shard1of1.bin", weights},
+            {"group1-shard1of1.bin", std::string(weightBytes, char(mark + 1))},
             {"group2-shard1of1", weights}};
   Proto graphDef = Proto().bytes(
       1, Proto().bytes(1, name).bytes(2, "Source").bytes(4, weights));

@@ -52,7 +52,7 @@ protected:
     for (const auto &[name, contents] : before)
       if (name.back() != '/')
         write(name, contents);
-    StringRef cut = format == Format::Tfjs   ? "--fetch w"
+    StringRef cut = format == Format::Tfjs   ? "--fetch a"
                     : format == Format::Onnx ? "--feed 'a=uint8[2]'"
                                              : "--feed 'a=uint8[2]' --fetch a";
     return shell(("FAULT_AT=" + Twine(faultAt) + " FAULT_SIGNAL=" +
@@ -109,7 +109,11 @@ TEST_P(SaveFaultTest, AnInterruptLeavesNoTrace) {
     bool isEarly = StringRef(run.err).contains("fault in write") &&
                    !StringRef(run.err).contains("rename");
     Files left = snapshot(*this);
-    EXPECT_TRUE(left == before || (left == after && !isEarly));
+    if (left == before)
+      return;
+    EXPECT_FALSE(isEarly);
+    EXPECT_TRUE(contentsOfModel(path(out)) == newModel);
+    EXPECT_EQ(left.size(), after.size());
   });
 }
 
@@ -126,6 +130,11 @@ TEST_P(SaveFaultTest, AKillLeavesTheOldModelOrTheNew) {
       return;
     std::string left = contentsOfModel(path(out));
     EXPECT_TRUE(left == oldModel || left == newModel) << left.substr(0, 200);
+    // ONNX's own loader refuses weights that have two names.
+    if (format == Format::Onnx && exists(out)) {
+      for (const std::string &name : files("out"))
+        EXPECT_EQ(std::filesystem::hard_link_count(path("out/" + name)), 1U);
+    }
   });
 }
 
