@@ -27,6 +27,7 @@ struct ValueFacts {
 
   ElementType element = ElementType::Unknown;
   bool hasRank = false;
+  /// For a resource, those of the variable that it stands for.
   ArrayRef<Dim> dims;
   /// Of a small int32, int64 or bool tensor that is not constant; else empty.
   ArrayRef<Dim> elements;

@@ -46,6 +46,8 @@ std::optional<Ints> Invocation::ints(unsigned index) const {
     return Ints{*number};
   if (const auto *flag = literal.getIf<bool>())
     return Ints{*flag};
+  if (const auto *shape = literal.getIf<Shape>(); shape && shape->numElements())
+    return Ints(shape->dims().begin(), shape->dims().end());
   if (auto list = literal.asInts())
     return Ints(list->begin(), list->end());
   const Tensor *constant = (*this)[index].value;

@@ -233,11 +233,13 @@ void Shapes::Solver::completeFromModel(OutDataAnchor value, ValueFacts &facts) {
                         : semantics.inferType(value);
   if (facts.element == ElementType::Unknown)
     facts.element = type.element;
-  if (facts.hasRank || !type.shape.hasRank())
+  // The shape of a handle itself says nothing about its variable.
+  if (facts.hasRank || !type.shape.hasRank() ||
+      facts.element == ElementType::Resource)
     return;
   if (semantics.enforcesShape(node))
     setDims(facts, type.shape);
-  else if (type.element != ElementType::Resource)
+  else
     setDims(facts, newSizes(algebra, type.shape.rank()));
 }
 
@@ -318,7 +320,8 @@ void Shapes::Solver::solve(Node node, std::optional<Invocation> &call) {
 
 void Shapes::Solver::assumeFed(OutDataAnchor value, const TensorType &type) {
   ValueFacts facts{type.element};
-  setDims(facts, type.shape);
+  if (type.element != ElementType::Resource)
+    setDims(facts, type.shape);
   fed.emplace_back(value, facts);
 }
 
@@ -350,6 +353,8 @@ void Shapes::assumeFed(OutDataAnchor value, const TensorType &type) {
 DimAlgebra &Shapes::algebra() { return solver->algebra; }
 
 TensorType Shapes::toType(const ValueFacts &facts) const {
+  if (facts.element == ElementType::Resource)
+    return {facts.element};
   TensorType type{facts.element, facts.hasRank ? Shape::scalar() : Shape()};
   for (Dim dim : facts.dims)
     if (StringRef name = solver->algebra.nameOf(dim); !name.empty())

@@ -145,6 +145,9 @@ static std::vector<OpMapping> tensorFlowLayers() {
        "SigmoidGrad Softsign TanhGrad TensorScatterAdd TensorScatterUpdate",
        SameShape, "$0 | *"},
       {"Select", SameShape, "$1 | *"},
+      {"SoftmaxCrossEntropyWithLogits", Reduce, "$0 =-1 =0 | *"},
+      // A handle carries the shape of its variable to what reads it.
+      {"VarHandleOp", OfShape, "shape | *"},
       {"SparseSoftmaxCrossEntropyWithLogits", Convert, "$1 | *"},
       {"Cast ComplexAbs IsFinite IsInf", Convert, "$0 | *"},
       {"Atan2 BitwiseAnd BitwiseOr BitwiseXor DivNoNan Mod MulNoNan Prelu "

@@ -136,13 +136,10 @@ static ElementType registeredElementType(OutDataAnchor value,
   return ElementType::Unknown;
 }
 
-/// A handle stands for its variable, and has that shape.
-static bool isVariable(Node node) {
-  return node.op() == "VariableV2" || node.op() == "VarHandleOp";
-}
+static bool isReferenceVariable(Node node) { return node.op() == "VariableV2"; }
 
 bool Semantics::enforcesShape(Node node) const {
-  if (!isVariable(node) || node.numOutputs() == 0)
+  if (!isReferenceVariable(node) || node.numOutputs() == 0)
     return OpSemantics::enforcesShape(node);
   // An Assign can be told to change the shape, also through a forwarded
   // reference.
@@ -156,7 +153,7 @@ bool Semantics::enforcesShape(Node node) const {
 
 static Shape recordedShape(OutDataAnchor value, const ListCache &lists) {
   Node node = value.node();
-  if (node.is(Trait::Input) || isVariable(node)) {
+  if (node.is(Trait::Input) || isReferenceVariable(node)) {
     Shape shape = node.attr("shape").as<Shape>().value_or(Shape());
     // Until version 22, an input's empty shape meant an unknown one.
     int64_t version = node.graph().opSet().version();

@@ -192,6 +192,23 @@ TEST_F(ShapeAnalysis, LooksThroughBranchesButNotRoundLoops) {
   EXPECT_EQ(typeOf("stale"), "int8[?,?]");
 }
 
+TEST_F(ShapeAnalysis, TellsAHandleFromItsVariable) {
+  std::unique_ptr<Graph> graph = parse(R"(
+    opset tensorflow 2000
+    handle = VarHandleOp() {dtype = float32, shape = shape[4,2]}
+    read = ReadVariableOp(handle) {dtype = float32}
+    given = Placeholder() {dtype = resource, shape = shape[]}
+    other = ReadVariableOp(given) {dtype = float32}
+  )");
+  Shapes shapes;
+  auto typeOf = [&](StringRef name) {
+    return toString(shapes.typeOf(graph->findNode(name)));
+  };
+  EXPECT_EQ(typeOf("handle"), "resource");
+  EXPECT_EQ(typeOf("read"), "float32[4,2]");
+  EXPECT_EQ(typeOf("other"), "float32");
+}
+
 TEST_F(ShapeAnalysis, Prints) {
   std::unique_ptr<Graph> graph = build(R"(x: int8[n,2]; Shape(x))");
   graph->netOutputs().front().operand(0).setName("s\"");
