@@ -122,8 +122,13 @@ bool Sweep::tryRules(Node node, bool isInert) {
 void Sweep::settle(Node node, bool isInert) {
   uint32_t next = graph.nodeIdLimit();
   uint32_t counted = next;
+  // Far more than any one node leads to, unless two rules undo each other.
+  unsigned rewritesLeft = 1024;
   for (;;) {
+    if (rewritesLeft == 0 && !node.isErased())
+      return context.fail("the rules do not settle at " + describe(node));
     if (!node.isErased() && tryRules(node, isInert)) {
+      --rewritesLeft;
       for (; counted < graph.nodeIdLimit(); ++counted)
         if (Node added = graph.node(NodeId(counted)); !added.isErased())
           budget.noteAdded(added);
