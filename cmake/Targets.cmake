@@ -39,7 +39,9 @@ function(espalier_add_library name)
     VISIBILITY_INLINES_HIDDEN ON
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  target_compile_options(espalier_${name} PRIVATE -fno-semantic-interposition)
+  target_compile_options(espalier_${name} PRIVATE -fno-semantic-interposition
+    # Folded values must not depend on the compiler or on its optimizer.
+    -ffp-contract=off)
   # A host builds only those that it links.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT ESPALIER_INSTALL)
     set_target_properties(espalier_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
