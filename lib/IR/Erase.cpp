@@ -37,7 +37,7 @@ static void release(GraphImpl &impl, NodeId id, IsDoomed isDoomed) {
     if (!producer)
       continue;
     --impl.numDataEdges;
-    ++impl.mutations.edgesRemoved;
+    impl.count(&MutationCounts::edgesRemoved);
     if (!isDoomed(producer)) {
       impl.usesOf(impl.slots[slot].port).remove(slot);
       reportLoss(producer);
@@ -47,7 +47,7 @@ static void release(GraphImpl &impl, NodeId id, IsDoomed isDoomed) {
   for (ControlId edge = record.firstControlIn; edge;
        edge = impl.controls[edge].ins.next) {
     --impl.numControlEdges;
-    ++impl.mutations.edgesRemoved;
+    impl.count(&MutationCounts::edgesRemoved);
     if (NodeId from = impl.controls[edge].from; !isDoomed(from)) {
       impl.controlOutsOf(from).remove(edge);
       reportLoss(from);
@@ -66,7 +66,7 @@ static void release(GraphImpl &impl, NodeId id, IsDoomed isDoomed) {
   if (record.flags.has(NodeFlag::HasBodies))
     impl.dropBodies(id);
   impl.markErased(id);
-  ++impl.mutations.nodesErased;
+  impl.count(&MutationCounts::nodesErased);
 }
 
 EditResult Node::erase() const {

@@ -28,7 +28,7 @@ StringRef Graph::name() const { return GraphImpl::of(*this).name; }
 void Graph::setName(StringRef name) {
   assert(!isFunction() && "callers know a function by its name");
   GraphImpl::of(*this).name = name.str();
-  ++storage->mutations.updates;
+  GraphImpl::of(*this).count(&MutationCounts::updates);
 }
 
 const OpSet &Graph::opSet() const { return *GraphImpl::of(*this).opSet; }
@@ -43,7 +43,7 @@ void Graph::setOpSet(OpSet opSet) {
   }
   if (!changed)
     return;
-  ++impl.mutations.updates;
+  impl.count(&MutationCounts::updates);
   for (Node node : nodes())
     impl.noteIfLandmark(node.id());
 }
@@ -130,8 +130,9 @@ void Graph::setSizeLimit(int64_t bytes) {
 bool Graph::isCut() const { return GraphImpl::of(*this).cut; }
 
 void Graph::setCut(bool cut) {
-  storage->mutations.updates +=
-      std::exchange(GraphImpl::of(*this).cut, cut) != cut;
+  GraphImpl &impl = GraphImpl::of(*this);
+  if (std::exchange(impl.cut, cut) != cut)
+    impl.count(&MutationCounts::updates);
 }
 
 ArrayRef<TensorAlias> Graph::aliases() const {
@@ -140,7 +141,7 @@ ArrayRef<TensorAlias> Graph::aliases() const {
 
 void Graph::addAlias(TensorAlias alias) {
   GraphImpl::of(*this).aliases.push_back(std::move(alias));
-  ++storage->mutations.updates;
+  GraphImpl::of(*this).count(&MutationCounts::updates);
 }
 
 void Graph::addListener(GraphListener &listener) {

@@ -9,7 +9,7 @@ void GraphImpl::reportUpdate(NodeId id, StaleParts parts) {
   nodes[id].stale.add(parts);
   if (isTentative(id))
     return;
-  ++mutations.updates;
+  count(&MutationCounts::updates);
   notify(&GraphListener::nodeUpdated, handle(id));
 }
 
@@ -17,7 +17,7 @@ void GraphImpl::reportEdgeAdded(NodeId from, NodeId to) {
   nodes[to].stale.add(Stale::Inputs);
   if (isTentative(to))
     return;
-  ++mutations.edgesAdded;
+  count(&MutationCounts::edgesAdded);
   notify(&GraphListener::edgeAdded, handle(from), handle(to));
 }
 
@@ -25,7 +25,7 @@ void GraphImpl::reportEdgeRemoved(NodeId from, NodeId to) {
   nodes[to].stale.add(Stale::Inputs);
   if (isTentative(to))
     return;
-  ++mutations.edgesRemoved;
+  count(&MutationCounts::edgesRemoved);
   notify(&GraphListener::edgeRemoved, handle(from), handle(to));
 }
 
@@ -35,7 +35,7 @@ void GraphImpl::introduce(NodeId id) {
     StringRef stem = ops[nodes[id].op].name.ltrim('_');
     assignName(id, save(graph->uniqueName(stem.empty() ? "node" : stem)));
   }
-  ++mutations.nodesAdded;
+  count(&MutationCounts::nodesAdded);
   notify(&GraphListener::nodeAdded, handle(id));
 }
 

@@ -114,6 +114,16 @@ struct GraphImpl : GraphContents {
 
   // Reports.
 
+  void count(uint64_t MutationCounts::*kind) {
+    ++(mutations.*kind);
+    if (MutationCounts *all = of(*main).tally)
+      ++(all->*kind);
+  }
+
+  /// On a main graph, and only while one thread works on the model: counts the
+  /// mutations of all its graphs too, so that nobody has to sum them.
+  MutationCounts *tally = nullptr;
+
   template <typename... Args>
   void notify(void (GraphListener::*event)(Args...), Args... args) {
     for (GraphListener *listener : listeners)

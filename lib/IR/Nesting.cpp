@@ -32,8 +32,11 @@ std::unique_ptr<Graph> GraphImpl::makeChild(NodeId childOwner) {
 
 void GraphImpl::retire(const Graph &child) {
   retired += child.allMutations();
-  for (const Graph *inner : child.allGraphs())
+  for (const Graph *inner : child.allGraphs()) {
     retired.nodesErased += inner->numNodes();
+    if (MutationCounts *all = of(*main).tally)
+      all->nodesErased += inner->numNodes();
+  }
 }
 
 void GraphImpl::dropBodies(NodeId id) {
@@ -182,7 +185,7 @@ Graph *Graph::addFunction(StringRef name) {
   Graph *function = impl.functions.emplace_back(impl.makeChild({})).get();
   GraphImpl::of(*function).name = name.str();
   impl.functionsByName[name.str()] = function;
-  ++impl.mutations.updates;
+  impl.count(&MutationCounts::updates);
   return function;
 }
 
@@ -193,7 +196,7 @@ void Graph::eraseFunctions(function_ref<bool(const Graph &)> shouldErase) {
       return false;
     impl.retire(*function);
     impl.functionsByName.erase(function->name().str());
-    ++impl.mutations.updates;
+    impl.count(&MutationCounts::updates);
     return true;
   });
 }
@@ -201,8 +204,9 @@ void Graph::eraseFunctions(function_ref<bool(const Graph &)> shouldErase) {
 bool Graph::isExported() const { return GraphImpl::of(*this).exported; }
 
 void Graph::setExported(bool exported) {
-  storage->mutations.updates +=
-      std::exchange(GraphImpl::of(*this).exported, exported) != exported;
+  GraphImpl &impl = GraphImpl::of(*this);
+  if (std::exchange(impl.exported, exported) != exported)
+    impl.count(&MutationCounts::updates);
 }
 
 std::string espalier::describe(const Graph &graph) {

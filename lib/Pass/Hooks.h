@@ -15,7 +15,10 @@ namespace espalier::detail {
 /// Forwards each call to every instrumentation, one thread at a time.
 class Hooks final : public Instrumentation {
 public:
-  explicit Hooks(ArrayRef<Instrumentation *> all) : all(all) {}
+  explicit Hooks(ArrayRef<Instrumentation *> all) : all(all) {
+    llvm::copy_if(all, std::back_inserter(watchers),
+                  [](auto *one) { return one->watchesRewrites(); });
+  }
 
   bool empty() const { return all.empty(); }
 
@@ -46,30 +49,33 @@ public:
     tell(&Instrumentation::afterAnalysis, name, graph, time);
   }
 
-  bool watchesRewrites() const override {
-    return llvm::any_of(all, [](auto *one) { return one->watchesRewrites(); });
-  }
+  bool watchesRewrites() const override { return !watchers.empty(); }
+
+  // The next three come with every visit of a node, and std::all_of does not
+  // get inlined.
 
   bool allowRewrite(const Pass &pass) override {
-    return llvm::all_of(all, [&](auto *one) {
-      return !one->watchesRewrites() || one->allowRewrite(pass);
-    });
+    for (Instrumentation *one : watchers)
+      if (!one->allowRewrite(pass))
+        return false;
+    return true;
   }
 
   void afterRewrite(const RewriteRecord &rewrite) override {
-    for (Instrumentation *one : all)
-      if (one->watchesRewrites())
-        one->afterRewrite(rewrite);
+    for (Instrumentation *one : watchers)
+      one->afterRewrite(rewrite);
   }
 
   bool followsNode(Node node) const override {
-    return llvm::any_of(all, [&](auto *one) {
-      return one->watchesRewrites() && one->followsNode(node);
-    });
+    for (const Instrumentation *one : watchers)
+      if (one->followsNode(node))
+        return true;
+    return false;
   }
 
 private:
   ArrayRef<Instrumentation *> all;
+  SmallVector<Instrumentation *> watchers;
   std::mutex mutex;
 };
 

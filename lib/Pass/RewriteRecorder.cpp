@@ -1,5 +1,7 @@
 #include "Pass/RewriteRecorder.h"
 
+#include "IR/GraphImpl.h"
+
 using namespace espalier;
 using namespace espalier::detail;
 
@@ -11,9 +13,11 @@ static std::string describeIfNested(const Graph &graph) {
   return graph.isMain() ? "" : describe(graph);
 }
 
-RewriteRecorder::RewriteRecorder(Graph &graph, bool nested,
-                                 Instrumentation &hooks)
-    : graph(graph), nested(nested), hooks(hooks), before(countChanges()) {
+RewriteRecorder::RewriteRecorder(Graph &graph, bool nested, Hooks &hooks)
+    : graph(graph), nested(nested), hooks(hooks),
+      counts(nested ? tally : graph.mutations()), before(counts) {
+  if (nested)
+    outerTally = std::exchange(GraphImpl::of(graph.mainGraph()).tally, &tally);
   for (Graph *one : watched(graph, nested))
     one->addListener(*this);
 }
@@ -21,6 +25,10 @@ RewriteRecorder::RewriteRecorder(Graph &graph, bool nested,
 RewriteRecorder::~RewriteRecorder() {
   for (Graph *one : watched(graph, nested))
     one->removeListener(*this);
+  if (nested)
+    GraphImpl::of(graph.mainGraph()).tally = outerTally;
+  if (outerTally)
+    *outerTally += tally;
 }
 
 bool RewriteRecorder::begin(const Pass &pass, Node newSubject,
@@ -34,18 +42,16 @@ bool RewriteRecorder::begin(const Pass &pass, Node newSubject,
     record.graph = describeIfNested(subject ? subject.graph() : graph);
     record.subject = subject ? subject.label() : "";
   }
-  reason.clear();
-  why.toVector(reason);
+  SmallVector<char, 128> joined;
+  StringRef text = why.toStringRef(joined);
+  reason.assign(text.begin(), text.end());
   return hooks.allowRewrite(pass);
 }
 
-void RewriteRecorder::end() {
-  MutationCounts now = countChanges();
-  record.changes = now - std::exchange(before, now);
-  if (record.changes.any()) {
-    record.reason.assign(reason.data(), reason.size());
-    hooks.afterRewrite(record);
-  }
+void RewriteRecorder::report() {
+  record.changes = counts - std::exchange(before, counts);
+  record.reason.assign(reason.data(), reason.size());
+  hooks.afterRewrite(record);
   record.removed.clear();
   fates.clear();
   lastRemoved = {};

@@ -4,15 +4,18 @@
 #ifndef ESPALIER_LIB_PASS_REWRITERECORDER_H
 #define ESPALIER_LIB_PASS_REWRITERECORDER_H
 
+#include "Pass/Hooks.h"
+
 #include "espalier/IR/Graph.h"
-#include "espalier/Pass/Instrumentation.h"
+
+#include <map>
 
 namespace espalier::detail {
 
 class RewriteRecorder final : GraphListener {
 public:
   /// With `nested`, the pass works on the whole model from `graph`.
-  RewriteRecorder(Graph &graph, bool nested, Instrumentation &hooks);
+  RewriteRecorder(Graph &graph, bool nested, Hooks &hooks);
   RewriteRecorder(const RewriteRecorder &) = delete;
   RewriteRecorder &operator=(const RewriteRecorder &) = delete;
   ~RewriteRecorder() override;
@@ -21,7 +24,10 @@ public:
   bool begin(const Pass &pass, Node subject, const Twine &why);
 
   /// Reports the current rewrite, if it changed anything.
-  void end();
+  void end() {
+    if (counts.total() != before.total())
+      report();
+  }
 
 private:
   struct Fate {
@@ -31,6 +37,7 @@ private:
     std::optional<size_t> removal;
   };
 
+  void report();
   Fate &fateOf(Node node) { return fates[{node.graph().serial(), node.id()}]; }
   RewriteRecord::Removal &removalOf(Node node, Fate &fate);
 
@@ -38,14 +45,16 @@ private:
   void edgeRemoved(Node from, Node to) override { lastRemoved = {from, to}; }
   void edgeAdded(Node from, Node to) override;
 
-  MutationCounts countChanges() const {
-    return nested ? graph.allMutations() : graph.mutations();
-  }
-
   Graph &graph;
   bool nested;
-  Instrumentation &hooks;
+  Hooks &hooks;
   RewriteRecord record;
+  /// With `nested`: the mutations of the whole model, and who counted them
+  /// before this recorder did.
+  MutationCounts tally;
+  MutationCounts *outerTally = nullptr;
+  /// The tally, or else the graph's own counts.
+  const MutationCounts &counts;
   MutationCounts before;
   Node subject;
   SmallVector<char, 128> reason;

@@ -30,6 +30,15 @@ struct EmptyFunctions final : GraphPass {
   bool runsOnNestedGraphs() const override { return false; }
 };
 
+struct ChangeLog final : Instrumentation {
+  bool watchesRewrites() const override { return true; }
+  void afterRewrite(const RewriteRecord &record) override {
+    changes.push_back(record.changes);
+  }
+
+  std::vector<MutationCounts> changes;
+};
+
 } // namespace
 
 TEST_F(RemarksTest, SayWhoRemovedWhatAndWhy) {
@@ -84,4 +93,15 @@ TEST_F(RemarksTest, NameAFunctionThatIsGoneByThen) {
   registry.add<EmptyFunctions>("empty", "");
   EXPECT_EQ(linesOf("empty"), "pass 'empty' removed 'k' (Const) in function "
                               "'f': nothing calls it\n");
+}
+
+TEST_F(RemarksTest, ARecordCountsTheChangesToEveryGraph) {
+  graph = graphFrom("function f { k = Const() x = Data() n = Neg(x) }");
+  registry.add<EmptyFunctions>("empty", "");
+  MutationCounts before = graph->allMutations();
+  ChangeLog log;
+  EXPECT_TRUE(succeeds(runWith(log, "empty")));
+  ASSERT_EQ(log.changes.size(), 1U);
+  EXPECT_EQ(log.changes.front().nodesErased, 3U);
+  EXPECT_EQ(log.changes.front(), graph->allMutations() - before);
 }

@@ -99,7 +99,7 @@ public:
   virtual Error poll(const Progress &progress);
 
   /// The next three are called only if this is true, which makes the pipeline
-  /// run on one thread.
+  /// run on one thread. It is asked once, before the pipeline starts.
   virtual bool watchesRewrites() const;
   /// Whether `pass` may go on. It may then find nothing to change.
   virtual bool allowRewrite(const Pass &pass);
