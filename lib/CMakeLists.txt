@@ -91,6 +91,7 @@ espalier_add_library(framework
   Support/HashIndex.cpp
   Support/Json.cpp
   Support/OutputFile.cpp
+  Support/Printable.cpp
   Support/Shell.cpp
 )
 target_include_directories(espalier_framework

@@ -98,6 +98,7 @@ Chain ChainSearch::chainTo(uint32_t index, Chain::Root root) const {
 }
 
 std::optional<Chain> ChainSearch::run(Node start) {
+  visits.reserve(start.graph().numNodes());
   seen[&start.graph()].insert(start);
   visits.push_back({start, 0, Chain::Need::None});
   std::optional<uint32_t> firstInput;

@@ -8,6 +8,7 @@
 #include "espalier/Inspect/Diff.h"
 #include "espalier/Inspect/Find.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace espalier;
@@ -43,13 +44,21 @@ public:
 
 private:
   void printHeaderOnce();
-  void printLine(Difference::Kind kind, StringRef indent, StringRef text);
+  /// A line is put together in one buffer, as there may be millions.
+  void startLine(Difference::Kind kind, StringRef indent);
+  void endLine();
+  void addName(Node node);
+  void addLabel(Node node);
+  void addLabel(OutDataAnchor value);
+  void addDefinition(Node node);
+  void addChange(const Difference &difference);
 
   raw_ostream &os;
   const DiffPrintOptions &options;
   bool hasHeader = false;
   Node current;
-  std::string line;
+  llvm::SmallString<256> line;
+  Tone tone = Tone::Plain;
 };
 
 } // namespace
@@ -62,62 +71,102 @@ void DifferencePrinter::printHeaderOnce() {
     os << options.paint(Tone::Strong, printable(title)) << '\n';
 }
 
-void DifferencePrinter::printLine(Difference::Kind kind, StringRef indent,
-                                  StringRef text) {
-  static constexpr std::array signs = {"+ ", "- ", "~ "};
+void DifferencePrinter::startLine(Difference::Kind kind, StringRef indent) {
+  static constexpr std::array signs = {'+', '-', '~'};
   static constexpr std::array tones = {Tone::Good, Tone::Bad, Tone::Notice};
-  line.assign(signs[size_t(kind)]).append(text);
-  os << indent << options.paint(tones[size_t(kind)], printable(line)) << '\n';
+  os << indent;
+  line.clear();
+  line += signs[size_t(kind)];
+  line += ' ';
+  tone = tones[size_t(kind)];
+}
+
+void DifferencePrinter::endLine() {
+  options.paint.print(os, tone, line);
+  os << '\n';
+}
+
+void DifferencePrinter::addName(Node node) {
+  if (node.graph().isMain())
+    addLabel(node);
+  else
+    line += qualifiedName(node);
+}
+
+void DifferencePrinter::addLabel(Node node) {
+  if (node.name().empty())
+    line += node.label();
+  else
+    line += node.name();
+}
+
+void DifferencePrinter::addLabel(OutDataAnchor value) {
+  if (!value)
+    line += '_';
+  else if (value.index() == 0 && value.name().empty())
+    addLabel(value.node());
+  else
+    line += value.label();
 }
 
 /// "name = Op(input, ^control)".
-static std::string spellNode(Node node) {
+void DifferencePrinter::addDefinition(Node node) {
   constexpr unsigned mostInputs = 8;
-  std::string text;
-  text.reserve(256);
-  text.append(qualifiedName(node)).append(" = ").append(node.op()).append("(");
+  addName(node);
+  line.append({" = ", node.op(), "("});
   unsigned count = 0;
-  auto add = [&](const char *mark, auto source) {
-    if (count++ < mostInputs)
-      text.append(count > 1 ? ", " : "")
-          .append(mark)
-          .append(source ? source.label() : "_");
+  auto add = [&](StringRef mark, auto source) {
+    if (count++ >= mostInputs)
+      return;
+    if (count > 1)
+      line += ", ";
+    line += mark;
+    addLabel(source);
   };
   for (OutDataAnchor value : node.operands())
     add("", value);
   for (Node before : node.inControl())
     add("^", before);
   if (count > mostInputs)
-    text += formatText(", {} more", count - mostInputs);
-  text += ')';
+    line += formatText(", {} more", count - mostInputs);
+  line += ')';
   if (node.is(Trait::Constant))
-    text += " " + spell(typeOfWeight(node));
-  return text;
+    line.append({" ", spell(typeOfWeight(node))});
 }
 
-static std::string spellChange(const Difference &difference) {
-  std::string text = difference.part == Difference::Part::Fact
-                         ? ""
-                         : nameOfPart(difference.part).str();
-  text += (text.empty() || difference.key.empty() ? "" : " ") + difference.key;
-  text += ": " + difference.before;
+void DifferencePrinter::addChange(const Difference &difference) {
+  if (difference.part != Difference::Part::Fact)
+    line.append(
+        {nameOfPart(difference.part), difference.key.empty() ? "" : " "});
+  line.append({difference.key, ": ", difference.before});
   if (difference.before != difference.after)
-    text += (difference.kind == Difference::Kind::Changed ? " -> " : "") +
-            difference.after;
-  return difference.detail.empty() ? text : text + "; " + difference.detail;
+    line.append({difference.kind == Difference::Kind::Changed ? " -> " : "",
+                 difference.after});
+  if (!difference.detail.empty())
+    line.append({"; ", difference.detail});
 }
 
 void DifferencePrinter::print(const Difference &difference) {
   printHeaderOnce();
   Node node = difference.node;
-  if (difference.part == Difference::Part::Node)
-    return printLine(difference.kind, "", spellNode(node));
-  if (node && std::exchange(current, node) != node)
-    printLine(Difference::Kind::Changed, "",
-              node.is(Trait::NetOutput) && node.name().empty()
-                  ? "the outputs of " + describe(node.graph())
-                  : formatText("{} ({})", qualifiedName(node), node.op()));
-  printLine(difference.kind, node ? "    " : "", spellChange(difference));
+  if (difference.part == Difference::Part::Node) {
+    startLine(difference.kind, "");
+    addDefinition(node);
+    return endLine();
+  }
+  if (node && std::exchange(current, node) != node) {
+    startLine(Difference::Kind::Changed, "");
+    if (node.is(Trait::NetOutput) && node.name().empty()) {
+      line += "the outputs of " + describe(node.graph());
+    } else {
+      addName(node);
+      line.append({" (", node.op(), ")"});
+    }
+    endLine();
+  }
+  startLine(difference.kind, node ? "    " : "");
+  addChange(difference);
+  endLine();
 }
 
 void DifferencePrinter::printCounts(const DiffCounts &counts) {

@@ -17,8 +17,7 @@ enum class LiveFor : uint8_t {
   /// The outputs alone.
   Outputs,
   /// Also the pinned nodes, the exported functions, and the inputs. As in a
-  /// cut,
-  /// the main graph's inputs do not count if there are `roots`.
+  /// cut, the main graph's inputs do not count if there are `roots`.
   WholeModel,
 };
 

@@ -49,17 +49,25 @@ void Pairing::pair(Node before, Node after) {
 }
 
 void Pairing::pairByName() {
+  // A name that the other graph lacks always costs a lookup, so this goes
+  // through the smaller graph.
+  bool isForward = first.numNodes() <= second.numNodes();
+  const Graph &smaller = isForward ? first : second;
+  const Graph &larger = isForward ? second : first;
+  const NodeMap<NodeId> &ofSmaller = isForward ? forward : backward;
+  const NodeMap<NodeId> &ofLarger = isForward ? backward : forward;
+
   // The order is mostly the same, and a guess is cheaper than a lookup.
   uint32_t guess = 0;
-  for (Node node : first.nodes()) {
-    if (after(node) || node.name().empty())
+  for (Node node : smaller.nodes()) {
+    if (ofSmaller.lookup(node) || node.name().empty())
       continue;
     Node other =
-        guess < second.nodeIdLimit() ? second.node(NodeId(guess)) : Node();
+        guess < larger.nodeIdLimit() ? larger.node(NodeId(guess)) : Node();
     if (!other || other.isErased() || other.name() != node.name())
-      other = second.findNode(node.name());
-    if (other && !before(other)) {
-      pair(node, other);
+      other = larger.findNode(node.name());
+    if (other && !ofLarger.lookup(other)) {
+      pair(isForward ? node : other, isForward ? other : node);
       guess = other.id().index() + 1;
     }
   }

@@ -29,7 +29,7 @@ private:
   void weigh();
   void listScopes();
   void listLoops(const FrameAnalysis &frames);
-  void findAsynchronousOps(const Liveness &needed);
+  void findAsynchronousOps(ArrayRef<Node> guesses);
   void findSetUp();
 
   Summary::Tensor typed(OutDataAnchor value) {
@@ -213,7 +213,11 @@ void Summarizer::listLoops(const FrameAnalysis &frames) {
       summary.loops.push_back({frame.name.str(), size});
 }
 
-void Summarizer::findAsynchronousOps(const Liveness &needed) {
+void Summarizer::findAsynchronousOps(ArrayRef<Node> guesses) {
+  Liveness needed;
+  if (llvm::any_of(graph.allGraphs(),
+                   [](Graph *one) { return one->contains(asynchronous); }))
+    needed = findLiveNodes(graph, guesses, LiveFor::Outputs);
   OpCounts counts;
   for (const auto &[one, live] : needed) {
     if (!one->contains(asynchronous))
@@ -254,7 +258,7 @@ void Summarizer::run() {
     findSetUp();
   StringRef opSet = graph.opSet().name();
   if ((opSet == "tensorflow" || opSet == "tfjs") && !summary.outputs.empty())
-    findAsynchronousOps(findLiveNodes(graph, guesses, LiveFor::Outputs));
+    findAsynchronousOps(guesses);
 
   if (!frames)
     return;

@@ -49,21 +49,31 @@ template <typename Enters>
 NodeSet descendants(const Graph &graph, ArrayRef<Node> seeds, Along edges,
                     Enters enters) {
   NodeSet reached(graph);
-  std::vector<NodeId> stack;
-  for (Node seed : seeds)
-    if (reached.insert(seed))
-      stack.push_back(seed.id());
+  uint32_t next = graph.nodeIdLimit();
+  for (Node seed : seeds) {
+    reached.insert(seed);
+    next = std::min(next, seed.id().index());
+  }
+
+  // Most edges lead forwards in node order, and a sweep in that order is kind
+  // to the cache. Only the nodes that it has passed need a stack.
+  std::vector<NodeId> passed;
   auto reach = [&](Node node) {
-    if (!reached.contains(node) && enters(node) && reached.insert(node))
-      stack.push_back(node.id());
+    if (!reached.contains(node) && enters(node) && reached.insert(node) &&
+        node.id().index() < next)
+      passed.push_back(node.id());
   };
-  while (!stack.empty()) {
-    Node node = graph.node(stack.back());
-    stack.pop_back();
-    if (edges == Along::Data)
-      forEachReader(node, reach);
-    else
-      node.forEachSuccessor(reach);
+  while (next < graph.nodeIdLimit()) {
+    if (NodeId id(next++); reached.contains(id))
+      passed.push_back(id);
+    while (!passed.empty()) {
+      Node node = graph.node(passed.back());
+      passed.pop_back();
+      if (edges == Along::Data)
+        forEachReader(node, reach);
+      else
+        node.forEachSuccessor(reach);
+    }
   }
   return reached;
 }

@@ -1,6 +1,7 @@
 #include "espalier/Support/Diagnostics.h"
 
 #include "Support/Format.h"
+#include "Support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,14 +25,8 @@ Error espalier::addContext(Error error, const Twine &context) {
 
 std::string espalier::quote(StringRef text) {
   constexpr size_t longest = 500;
-  std::string quoted = "'";
-  for (char c : text.take_front(longest)) {
-    if (isControl(c))
-      quoted += formatText("\\x{:02x}", unsigned(c));
-    else
-      quoted += c;
-  }
-  return quoted + (text.size() > longest ? "...'" : "'");
+  return "'" + escapeUnprintable(text.take_front(longest)) +
+         (text.size() > longest ? "...'" : "'");
 }
 
 std::string espalier::listSome(ArrayRef<std::string> items, size_t limit) {

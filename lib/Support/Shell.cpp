@@ -1,10 +1,11 @@
 #include "Support/Shell.h"
 
 #include "Support/Compat.h"
-#include "Support/Format.h"
+#include "Support/Printable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace espalier;
 
@@ -13,16 +14,10 @@ std::string espalier::shellWord(StringRef text) {
         return llvm::isAlnum(c) || StringRef("_-./:").contains(c);
       }))
     return text.str();
-  std::string word = "'";
-  for (char c : text) {
-    if (c == '\'')
-      word += R"('\'')";
-    else if (llvm::isASCII(c) && !llvm::isPrint(c))
-      word += formatText(R"('$'\x{:02x}'')", unsigned(c));
-    else
-      word += c;
-  }
-  return word + "'";
+  std::string word;
+  for (char c : text)
+    word += c == '\'' ? R"('\'')" : StringRef(&c, 1);
+  return "'" + escapeUnprintable(word, R"('$'\x)", "''") + "'";
 }
 
 std::string espalier::shellOption(StringRef name, StringRef value) {

@@ -10,7 +10,7 @@
 
 namespace espalier {
 
-/// `text` as one word of a shell, without a control character in it.
+/// `text` as one word of a shell, in printable UTF-8.
 std::string shellWord(StringRef text);
 
 /// "--name value", or "--name=value" if the value looks like an option.

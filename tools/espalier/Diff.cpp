@@ -68,6 +68,8 @@ Status DiffCommand::run(const PassRegistry &registry) {
   if (!paths)
     return report(paths.takeError(), failure());
   printing.paint = paletteFor(llvm::outs());
+  // There may be a line for each node of the models.
+  llvm::outs().SetBufferSize(size_t(1) << 16);
 
   std::optional<Model> previous;
   bool anyDiffer = false;

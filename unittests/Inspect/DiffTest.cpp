@@ -35,6 +35,20 @@ TEST_F(ModelDiffTest, OrderDoesNotCount) {
             "");
 }
 
+TEST_F(ModelDiffTest, PairsNodesWhicheverModelIsLarger) {
+  StringRef large = "x = Data() i = Identity(x) y = Neg(i)";
+  StringRef small = "y = Neg(x) x = Data()";
+  EXPECT_TRUE(has(diff(large, small),
+                  {"input 0: i -> x\n", "nodes: 1 removed, 1 changed\n"}));
+  EXPECT_TRUE(has(diff(small, large),
+                  {"input 0: x -> i\n", "nodes: 1 added, 1 changed\n"}));
+}
+
+TEST_F(ModelDiffTest, ShowsControlCharactersAsText) {
+  EXPECT_TRUE(has(diff("x = Data()", R"(x = Data() "a\nb" = Neg(x))"),
+                  {"+ a\\x0ab = Neg(x)\n"}));
+}
+
 TEST_F(ModelDiffTest, ListsNodesAndEdges) {
   EXPECT_EQ(diff("x = Data() i = Identity(x) s = Split(x) y = Add(i, s, ^x)",
                  "x = Data() n = Neg(x) s = Split(x) y = Mul(x, s:1, _, ^n)"),

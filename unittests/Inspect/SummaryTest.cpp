@@ -96,6 +96,26 @@ TEST_F(SummaryTest, QuotesNamesInCommands) {
       R"sh(--fetch 'it'\''s $(x)' --fetch='--y'$'\x0a''')sh");
 }
 
+TEST_F(SummaryTest, CommandsHoldOnlyPrintableText) {
+  // A stray byte, a terminal's one-character escape, and a letter.
+  Summary summary =
+      summarize("x = Data() y = Neg(x)", {.path = "\xff\xc2\x9bé"});
+  EXPECT_TRUE(has(summary.suggestions.back().command,
+                  {R"sh(opt ''$'\xff'''$'\xc2'''$'\x9b''é' -o)sh"}));
+}
+
+TEST_F(SummaryTest, FollowsEdgesAgainstTheOrderOfNodes) {
+  EXPECT_TRUE(has(textOf(summarize(R"(
+    a/last = Neg(a/middle)
+    a/first = Neg(x)
+    x = Data()
+    a/middle = Neg(a/first)
+    y = Neg(a/last)
+    out = NetOutput(y)
+  )")),
+                  {"  a (3)  a/last\n"}));
+}
+
 TEST_F(SummaryTest, CountsInAllGraphs) {
   Summary summary = summarize(R"(
     x = Data()

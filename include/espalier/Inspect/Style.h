@@ -19,6 +19,9 @@ public:
 
   std::string operator()(Tone tone, StringRef text) const;
 
+  /// Prints `printable(text)` in a tone, if possible without copying it.
+  void print(raw_ostream &os, Tone tone, StringRef text) const;
+
 private:
   bool hasColour;
 };
