@@ -13,10 +13,8 @@ Envelope::~Envelope() = default;
 
 ArrayRef<const FormatInfo *> espalier::allFormats() {
   static constexpr std::array formats = {
-      &textFormat,        &graphDefFormat,     &graphDefTextFormat,
-      &graphEngineFormat, &savedModelFormat,   &textFormat,
-      &graphDefFormat,    &graphDefTextFormat, &onnxFormat,
-      &graphEngineFormat, &tfjsFormat,
+      &textFormat, &graphDefFormat, &graphDefTextFormat, &savedModelFormat,
+      &onnxFormat, &tfjsFormat,     &graphEngineFormat,
   };
   return formats;
 }
