@@ -9,7 +9,7 @@ using namespace espalier;
 using namespace espalier::inspect;
 
 Liveness inspect::findLiveNodes(Graph &mainGraph, ArrayRef<Node> roots,
-                                LiveFor goal) {
+                                LiveFor goal, Liveness liveness) {
   bool isWhole = goal == LiveFor::WholeModel;
   // For each graph, the graphs that its nodes run.
   llvm::DenseMap<const Graph *, std::vector<std::pair<Node, const Graph *>>>
@@ -30,11 +30,10 @@ Liveness inspect::findLiveNodes(Graph &mainGraph, ArrayRef<Node> roots,
       runs[&caller.graph()].emplace_back(caller, graph);
   }
 
-  Liveness liveness;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < graphs.size(); ++next) {
     const Graph *graph = graphs[next];
-    NodeSet &live = liveness[graph] = NodeSet(*graph);
+    NodeSet &live = liveness.insert({graph, NodeSet(*graph)}).first->second;
     if (graph->isMain())
       markDependencies(roots, live);
     markDependencies(graph->netOutputs(), live);

@@ -21,8 +21,10 @@ enum class LiveFor : uint8_t {
   WholeModel,
 };
 
-/// `roots` are further outputs of the main graph.
-Liveness findLiveNodes(Graph &mainGraph, ArrayRef<Node> roots, LiveFor goal);
+/// `roots` are further outputs of the main graph. Goes on from `liveness`,
+/// which may be the result for a lesser goal.
+Liveness findLiveNodes(Graph &mainGraph, ArrayRef<Node> roots, LiveFor goal,
+                       Liveness liveness = {});
 
 } // namespace espalier::inspect
 

@@ -6,6 +6,7 @@
 #include "espalier/Analysis/Calls.h"
 #include "espalier/Analysis/Frames.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace espalier;

@@ -20,11 +20,13 @@ ScopeId ScopeTree::findOrAdd(StringRef path, ScopeId root) {
     // So a slash at the very start belongs to the first part.
     size_t start =
         std::exchange(end, std::min(path.find('/', end + 1), path.size()));
-    auto [entry, isNew] =
-        children.try_emplace({id.index(), path.slice(start, end)});
-    if (isNew)
-      entry->second = add(id, path.take_front(end));
-    id = entry->second;
+    StringRef part = path.slice(start, end);
+    auto hash = uint32_t(hashBytes(part)) + id.index() * 0x9e3779b1U;
+    ScopeId known = children.insert(hash, scopes.nextId(), [&](ScopeId child) {
+      return scopes[child].parent == id &&
+             scopes[child].name.substr(start) == part;
+    });
+    id = known ? known : add(id, path.take_front(end));
   }
   return id;
 }

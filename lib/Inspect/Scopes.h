@@ -5,8 +5,7 @@
 #define ESPALIER_LIB_INSPECT_SCOPES_H
 
 #include "espalier/IR/Node.h"
-
-#include "llvm/ADT/DenseMap.h"
+#include "espalier/Support/HashIndex.h"
 
 namespace espalier::inspect {
 
@@ -47,7 +46,7 @@ private:
 
   DenseArray<ScopeId, Scope> scopes;
   /// By the parent's index and the last part of the name.
-  llvm::DenseMap<std::pair<uint32_t, StringRef>, ScopeId> children;
+  HashIndex<ScopeId> children;
   /// Neighbours in a file mostly share their scope.
   ScopeId lastRoot;
   ScopeId last;

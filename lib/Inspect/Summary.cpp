@@ -6,6 +6,7 @@
 #include "Inspect/Types.h"
 #include "Inspect/Walks.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <map>
@@ -29,7 +30,7 @@ private:
   void weigh();
   void listScopes();
   void listLoops(const FrameAnalysis &frames);
-  void findAsynchronousOps(ArrayRef<Node> guesses);
+  void findAsynchronousOps(const Liveness &needed);
   void findSetUp();
 
   Summary::Tensor typed(OutDataAnchor value) {
@@ -105,15 +106,26 @@ void Summarizer::countOps() {
   summary.ops = byFrequency(counts);
 }
 
+static void prefetchRecord(Node node) {
+  constexpr size_t cacheLine = 64;
+  StringRef start = node.source().take_front(3 * cacheLine);
+  for (size_t at = 0; at < start.size(); at += cacheLine)
+    __builtin_prefetch(start.data() + at);
+}
+
 void Summarizer::weigh() {
   // Of weights of one size, the earlier comes first.
   std::multimap<uint64_t, Summary::Weight, std::greater<>> largest;
   for (const Graph *one : graph.allGraphs()) {
-    OpFilter isWeight(*one, [](const OpInfo &op) {
-      return op.traits.has(Trait::Constant) || isVariable(op.name);
-    });
-    for (Node node :
-         llvm::make_filter_range(one->nodes(), std::cref(isWeight))) {
+    std::vector<Node> weights =
+        OpFilter(*one, [](const OpInfo &op) {
+          return op.traits.has(Trait::Constant) || isVariable(op.name);
+        }).nodes();
+    for (size_t index = 0; index < weights.size(); ++index) {
+      // The records lie far apart in the file.
+      if (size_t ahead = index + 8; ahead < weights.size())
+        prefetchRecord(weights[ahead]);
+      Node node = weights[index];
       TensorType type = typeOfWeight(node);
       uint64_t bytes = sizeInBytes(type);
       ++summary.numWeights;
@@ -213,11 +225,7 @@ void Summarizer::listLoops(const FrameAnalysis &frames) {
       summary.loops.push_back({frame.name.str(), size});
 }
 
-void Summarizer::findAsynchronousOps(ArrayRef<Node> guesses) {
-  Liveness needed;
-  if (llvm::any_of(graph.allGraphs(),
-                   [](Graph *one) { return one->contains(asynchronous); }))
-    needed = findLiveNodes(graph, guesses, LiveFor::Outputs);
+void Summarizer::findAsynchronousOps(const Liveness &needed) {
   OpCounts counts;
   for (const auto &[one, live] : needed) {
     if (!one->contains(asynchronous))
@@ -249,16 +257,19 @@ void Summarizer::run() {
   summary.frameError =
       llvm::toString(FrameAnalysis::compute(graph, analyses).moveInto(frames));
   std::vector<Node> guesses = listInterface(frames ? &*frames : nullptr);
-  liveness = findLiveNodes(graph, guesses, LiveFor::WholeModel);
+  StringRef opSet = graph.opSet().name();
+  if ((opSet == "tensorflow" || opSet == "tfjs") && !summary.outputs.empty()) {
+    liveness = findLiveNodes(graph, guesses, LiveFor::Outputs);
+    findAsynchronousOps(liveness);
+  }
+  liveness =
+      findLiveNodes(graph, guesses, LiveFor::WholeModel, std::move(liveness));
   countDead();
   countOps();
   weigh();
   listScopes();
   if (summary.ends)
     findSetUp();
-  StringRef opSet = graph.opSet().name();
-  if ((opSet == "tensorflow" || opSet == "tfjs") && !summary.outputs.empty())
-    findAsynchronousOps(guesses);
 
   if (!frames)
     return;
