@@ -101,14 +101,21 @@ void GraphLoader::State::define(Definition definition) {
     complain([&] { return "two nodes are named " + quote(name); });
 }
 
+/// Counts the outputs from `count` up to `port`, which no file names.
+static bool allowPort(GraphImpl &impl, uint32_t count, uint32_t port) {
+  constexpr size_t mostImplied = size_t(8) * GraphLoader::maxOutputs;
+  size_t implied = impl.model->impliedPorts + (port - count);
+  if (port >= GraphLoader::maxOutputs || implied >= mostImplied)
+    return false;
+  impl.model->impliedPorts = implied;
+  return true;
+}
+
 bool GraphLoader::State::providePort(NodeId producer,
                                      const Reference &reference) {
-  constexpr size_t mostImplied = size_t(8) * maxOutputs;
   uint32_t count = impl.nodes[producer].numPorts;
   bool fixed = impl.nodes[producer].flags.has(NodeFlag::FixedPorts);
-  size_t implied = impl.model->impliedPorts + (reference.port - count);
-  if (!fixed && reference.port < maxOutputs && implied < mostImplied) {
-    impl.model->impliedPorts = implied;
+  if (!fixed && allowPort(impl, count, reference.port)) {
     impl.growPorts(producer, reference.port + 1);
     return true;
   }
@@ -229,6 +236,15 @@ void GraphLoader::fixNumOutputs(Node node, unsigned count) {
     }
   impl.nodes[node.id()].numPorts = count;
   impl.nodes[node.id()].flags.add(NodeFlag::FixedPorts);
+}
+
+bool GraphLoader::provideOutput(Node node, unsigned port) {
+  if (port < node.numOutputs())
+    return true;
+  if (!allowPort(GraphImpl::of(node), node.numOutputs(), port))
+    return false;
+  node.setNumOutputs(port + 1);
+  return true;
 }
 
 void GraphLoader::describeValue(OutDataAnchor value, StringRef name,

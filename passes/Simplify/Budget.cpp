@@ -32,7 +32,10 @@ bool Budget::allows(int64_t bytes, uint64_t steps, Node root,
     if (!value || !value.node().is(Trait::Constant))
       continue;
     int64_t stored = known.lookup(value.node());
-    mostSteps += 4 * uint64_t(stored);
+    // A new constant of one value counts in full, but may be held as that one.
+    const Tensor *fresh =
+        value.node().source().empty() ? shapes.of(value).value : nullptr;
+    mostSteps += 4 * (fresh ? fresh->bytes().size() : uint64_t(stored));
     growth -= hasOneReader(value) ? stored : 0;
   }
   bool fits = steps <= mostSteps &&

@@ -54,6 +54,10 @@ public:
   /// Gives `node` exactly `count` outputs: naming another is then an error.
   void fixNumOutputs(Node node, unsigned count);
 
+  /// Gives `node` an output `port` that its file names, if it lacks it. Fails
+  /// past the limits on outputs, which keep a short file from taking much memory.
+  [[nodiscard]] static bool provideOutput(Node node, unsigned port);
+
   /// Borrows a value's name, and the bytes that describe it.
   void describeValue(OutDataAnchor value, StringRef name,
                      StringRef source = {});

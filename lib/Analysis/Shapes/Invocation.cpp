@@ -39,8 +39,9 @@ std::optional<Tensor> Invocation::tensor(unsigned index) const {
 }
 
 std::optional<Ints> Invocation::ints(unsigned index) const {
-  // A payload that stops early may stand for a vast list.
   constexpr int64_t longestList = 1 << 20;
+  // A payload that stops early may stand for a vast list.
+  constexpr int64_t mostRepeats = 1024;
   const Attribute &literal = operand(index).literal();
   if (const auto *number = literal.getIf<int64_t>())
     return Ints{*number};
@@ -51,7 +52,8 @@ std::optional<Ints> Invocation::ints(unsigned index) const {
   if (auto list = literal.asInts())
     return Ints(list->begin(), list->end());
   const Tensor *constant = (*this)[index].value;
-  if (!constant || constant->numElements() > longestList)
+  if (!constant || constant->numElements() > longestList ||
+      constant->numElements() > int64_t(constant->bytes().size()) + mostRepeats)
     return std::nullopt;
   std::optional<std::vector<int64_t>> list = readIntegers(*constant);
   return list ? std::optional(Ints(list->begin(), list->end())) : std::nullopt;

@@ -104,8 +104,11 @@ static MaybeDims inferProduct(const Invocation &call) {
 
 /// An ellipsis counts as the label '.', which may stand for several axes.
 static MaybeDims inferEinsum(const Invocation &call) {
+  constexpr size_t longestEquation = 4096;
   std::string equation = call.text(0).str();
   std::erase(equation, ' ');
+  if (equation.size() > longestEquation)
+    return std::nullopt;
   for (size_t at = 0; (at = equation.find("...")) != std::string::npos;)
     equation.erase(at, 2);
   auto [terms, output] = StringRef(equation).split("->");

@@ -20,6 +20,14 @@ using namespace espalier::shapes;
 /// No runtime has tensors of a higher rank.
 static constexpr size_t highestRank = 64;
 
+/// A few bytes can declare a million outputs, whose facts would take much memory.
+static bool hasVastlyMoreOutputsThanReads(Node node, unsigned count) {
+  constexpr unsigned mostUnread = 1024;
+  auto isRead = [](OutDataAnchor value) { return value.hasUses(); };
+  return count > mostUnread &&
+         count - llvm::count_if(node.outputs(), isRead) > mostUnread;
+}
+
 class Shapes::Solver {
 public:
   using Facts = llvm::MutableArrayRef<ValueFacts>;
@@ -273,7 +281,7 @@ void Shapes::Solver::solveOne(Node node, std::optional<Invocation> &call) {
   unsigned count =
       std::max(node.numOutputs(),
                node.graph().semantics().countOutputs(node).value_or(0));
-  if (count == 0)
+  if (count == 0 || hasVastlyMoreOutputsThanReads(node, count))
     return;
   Facts results(arena.Allocate<ValueFacts>(count), count);
   std::uninitialized_fill(results.begin(), results.end(), ValueFacts());

@@ -27,8 +27,6 @@ private:
 
   Graph &graph;
   Node results;
-  /// Keeps a short file from claiming millions of outputs.
-  unsigned portBudget = GraphLoader::maxOutputs;
 };
 
 /// The values of a map field. As for protobuf, the last entry of a key counts.
@@ -56,13 +54,12 @@ Expected<BoundTensor> SignatureReader::bind(StringRef name, bool isOutput) {
     node.pin(Pin::Fetch);
     return tensor;
   }
-  if (port >= node.numOutputs()) {
-    if (port >= graph.semantics().countOutputs(node).value_or(UINT32_MAX) ||
-        port - node.numOutputs() >= portBudget)
-      return formatError("{} has no output {}", describe(node), port);
-    portBudget -= port + 1 - node.numOutputs();
-    node.setNumOutputs(port + 1);
-  }
+  if (port >= node.numOutputs() &&
+      port >= graph.semantics().countOutputs(node).value_or(UINT32_MAX))
+    return formatError("{} has no output {}", describe(node), port);
+  if (!GraphLoader::provideOutput(node, port))
+    return formatError("output {} of {} is past the limit on outputs", port,
+                       describe(node));
 
   if (isOutput) {
     tensor.position = results.addInput(node.output(port)).index();

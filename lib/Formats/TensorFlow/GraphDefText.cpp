@@ -18,6 +18,8 @@ static Expected<ReadResult> readPbtxt(ModelSource &source,
       proto::parseText(source.mainBytes(), schema::graphDef);
   if (!message)
     return message.takeError();
+  if (message->empty())
+    return makeError("the file is empty but for blanks and comments");
   auto graph = std::make_unique<Graph>();
   auto envelope = std::make_shared<GraphDefEnvelope>();
   if (Error error =

@@ -76,7 +76,10 @@ static std::optional<Tensor> decodeStrings(const Shape &shape,
   // Strings are spelled out, so a short list must not stand for a vast one.
   constexpr int64_t mostRepeats = 1024;
   int64_t count = shape.numElements().value_or(0);
-  if (count - int64_t(values.size()) > mostRepeats)
+  constexpr int64_t mostRepeatedBytes = 64 << 10;
+  int64_t repeats = count - int64_t(values.size());
+  auto lastSize = int64_t(values.empty() ? 0 : values.back().bytes.size());
+  if (repeats > mostRepeats || repeats * lastSize > mostRepeatedBytes)
     return std::nullopt;
   std::vector<StringRef> strings;
   for (const Field &value : values)

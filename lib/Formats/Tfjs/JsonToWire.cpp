@@ -193,8 +193,9 @@ void JsonConverter::descend(const char *place) {
 }
 
 Token JsonConverter::pass(JsonValue value) {
+  // A blank that JSON lacks, such as a form feed, is a token of its own.
   StringRef raw = value.raw_json_token();
-  while (llvm::isSpace(raw.back()))
+  while (raw.size() > 1 && llvm::isSpace(raw.back()))
     raw = raw.drop_back();
   Token token{value.type(), raw, raw};
   switch (token.type) {

@@ -2,6 +2,8 @@
 #include "Formats/Tfjs/Signature.h"
 #include "Support/Format.h"
 
+#include "espalier/IR/GraphLoader.h"
+
 using namespace espalier;
 using namespace espalier::tfjs;
 using tensorflow::MapEntry;
@@ -47,22 +49,21 @@ std::vector<Node> tfjs::unreadNodes(const Graph &graph) {
 }
 
 static Error addOutput(Node outputs, OutDataAnchor value) {
-  // Ports take memory, so an unknown op gets only so many.
-  constexpr unsigned mostOfUnknownOp = 1024;
   Node node = value.node();
   node.pin(Pin::Fetch);
   if (node.is(Trait::NoOutputs)) {
     outputs.inControl().add(node);
     return Error::success();
   }
-  if (value.index() >= node.numOutputs()) {
-    if (value.index() >=
-        node.graph().semantics().countOutputs(node).value_or(mostOfUnknownOp))
-      return formatError("the signature names output {} of {}, which does not "
-                         "exist",
-                         value.index(), describe(node));
-    node.setNumOutputs(value.index() + 1);
-  }
+  unsigned port = value.index();
+  if (port >= node.numOutputs() &&
+      port >= node.graph().semantics().countOutputs(node).value_or(UINT32_MAX))
+    return formatError(
+        "the signature names output {} of {}, which does not exist", port,
+        describe(node));
+  if (!GraphLoader::provideOutput(node, port))
+    return formatError("output {} of {} is past the limit on outputs", port,
+                       describe(node));
   outputs.addInput(value);
   return Error::success();
 }

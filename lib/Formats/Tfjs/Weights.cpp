@@ -136,6 +136,8 @@ Error WeightTable::addWeight(StringRef entry, uint32_t group) {
 
 Error WeightTable::read(StringRef model, ModelSource &source,
                         const WarningHandler &warn) {
+  // A shard that is listed many times would make small files into vast weights.
+  constexpr uint64_t mostRepeats = 16;
   struct GroupEnd {
     StringRef lastShard;
     uint64_t offset;
@@ -152,6 +154,9 @@ Error WeightTable::read(StringRef model, ModelSource &source,
       if (!bytes)
         return bytes.takeError();
       shards.push_back({*bytes, available() + bytes->size()});
+      if (available() / mostRepeats > source.totalSize())
+        return formatError("the manifest lists the shard {} again and again",
+                           quote(path.bytes));
       lastShard = path.bytes;
     }
     manifest.push_back(group.bytes);

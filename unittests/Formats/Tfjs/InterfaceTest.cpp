@@ -42,6 +42,13 @@ protected:
   }
 };
 
+TEST_F(TfjsInterfaceTest, ASignatureCannotClaimVastlyManyOutputs) {
+  EXPECT_TRUE(failsWith(
+      jsonError(modelJson({node("y", "Custom")}, {},
+                          "'signature':{'outputs':{'y':{'name':'y:1048576'}}},")),
+      {"past the limit on outputs"}));
+}
+
 TEST_F(TfjsInterfaceTest, TheSignatureGivesTheOutputsInOrder) {
   Model model = twoHeads(signature + std::string(","));
   EXPECT_EQ(outputsOf(model), (Texts{"z:1", "y"}));

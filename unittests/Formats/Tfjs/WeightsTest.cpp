@@ -221,6 +221,13 @@ TEST_F(TfjsWeightsTest, RefusesBadPaths) {
                         {"has no shards"}));
 }
 
+TEST_F(TfjsWeightsTest, RefusesAShardThatIsListedAgainAndAgain) {
+  std::string json = "{'modelTopology':{'node':[]},'weightsManifest':[{'paths':" +
+                     list(Texts(40, "'w.bin'")) + "}]}";
+  EXPECT_TRUE(failsWith(jsonError(json, std::string(1000, '\0')),
+                        {"lists the shard 'w.bin' again and again"}));
+}
+
 TEST_F(TfjsWeightsTest, WarnsOfBytesThatNoWeightHas) {
   loadJson(modelJson({constant("w")}, {weight("w")}), "123456");
   ASSERT_EQ(warnings.size(), 1U);

@@ -209,6 +209,16 @@ TEST_F(ShapeAnalysis, TellsAHandleFromItsVariable) {
   EXPECT_EQ(typeOf("other"), "float32");
 }
 
+TEST_F(ShapeAnalysis, SpendsNothingOnVastDeclaredCounts) {
+  std::string equation = "i" + std::string(5000, ',') + "->i";
+  EXPECT_EQ(inferred("x: float32[3]; Einsum(x){equation=\"" + equation + "\"}"),
+            "float32");
+  use("tensorflow", 2000);
+  expectTypes("x: float32[1000,2000]; ",
+              {{"Unpack(x){num=1000 T=float32}", "float32[2000]"},
+               {"Unpack(x){num=2000 axis=1 T=float32}", "unknown"}});
+}
+
 TEST_F(ShapeAnalysis, Prints) {
   std::unique_ptr<Graph> graph = build(R"(x: int8[n,2]; Shape(x))");
   graph->netOutputs().front().operand(0).setName("s\"");
