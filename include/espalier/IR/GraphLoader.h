@@ -55,7 +55,8 @@ public:
   void fixNumOutputs(Node node, unsigned count);
 
   /// Gives `node` an output `port` that its file names, if it lacks it. Fails
-  /// past the limits on outputs, which keep a short file from taking much memory.
+  /// past the limits on outputs, which keep a short file from taking much
+  /// memory.
   [[nodiscard]] static bool provideOutput(Node node, unsigned port);
 
   /// Borrows a value's name, and the bytes that describe it.

@@ -20,7 +20,8 @@ using namespace espalier::shapes;
 /// No runtime has tensors of a higher rank.
 static constexpr size_t highestRank = 64;
 
-/// A few bytes can declare a million outputs, whose facts would take much memory.
+/// A few bytes can declare a million outputs, whose facts would take much
+/// memory.
 static bool hasVastlyMoreOutputsThanReads(Node node, unsigned count) {
   constexpr unsigned mostUnread = 1024;
   auto isRead = [](OutDataAnchor value) { return value.hasUses(); };

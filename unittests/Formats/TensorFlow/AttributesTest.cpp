@@ -117,6 +117,6 @@ TEST(TensorFlowTensors, RefusesValuesThatDoNotFit) {
                tensorProto(int32Type, {1}).varint(7, 1).varint(7, 2),
                tensorProto(int32Type, {}).fixed32(5, 1),
                tensorProto(stringType, {1000}).bytes(8, std::string(100, 'a')),
- tensorProto(stringType, {1 << 30})})
+               tensorProto(stringType, {1 << 30})})
     EXPECT_FALSE(decodeTensor(message));
 }

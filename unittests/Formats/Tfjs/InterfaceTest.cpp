@@ -43,10 +43,11 @@ protected:
 };
 
 TEST_F(TfjsInterfaceTest, ASignatureCannotClaimVastlyManyOutputs) {
-  EXPECT_TRUE(failsWith(
-      jsonError(modelJson({node("y", "Custom")}, {},
-                          "'signature':{'outputs':{'y':{'name':'y:1048576'}}},")),
-      {"past the limit on outputs"}));
+  EXPECT_TRUE(
+      failsWith(jsonError(modelJson(
+                    {node("y", "Custom")}, {},
+                    "'signature':{'outputs':{'y':{'name':'y:1048576'}}},")),
+                {"past the limit on outputs"}));
 }
 
 TEST_F(TfjsInterfaceTest, TheSignatureGivesTheOutputsInOrder) {

@@ -222,8 +222,9 @@ TEST_F(TfjsWeightsTest, RefusesBadPaths) {
 }
 
 TEST_F(TfjsWeightsTest, RefusesAShardThatIsListedAgainAndAgain) {
-  std::string json = "{'modelTopology':{'node':[]},'weightsManifest':[{'paths':" +
-                     list(Texts(40, "'w.bin'")) + "}]}";
+  std::string json =
+      "{'modelTopology':{'node':[]},'weightsManifest':[{'paths':" +
+      list(Texts(40, "'w.bin'")) + "}]}";
   EXPECT_TRUE(failsWith(jsonError(json, std::string(1000, '\0')),
                         {"lists the shard 'w.bin' again and again"}));
 }

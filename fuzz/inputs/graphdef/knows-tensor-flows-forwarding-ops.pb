@@ -1,0 +1,13 @@
+
+
+xPlaceholder
+
+aStopGradientx
+
+bSnapshota
+
+cAddNb
+
+d	IdentityNc
+
+yAddNdx"Ð

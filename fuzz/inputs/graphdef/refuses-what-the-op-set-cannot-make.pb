@@ -1,0 +1,5 @@
+
+
+xUnknown
+
+yNegx

@@ -1,0 +1,9 @@
+F
+"serve;
+
+
+r_Recv
+
+iIdentityr
+
+yRandomUniform^i"Ð

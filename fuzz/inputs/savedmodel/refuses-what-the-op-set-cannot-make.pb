@@ -1,0 +1,6 @@
+&
+"serve
+
+xUnknown
+
+yNegx
