@@ -87,8 +87,11 @@ bool BranchEntries::collect(Node merge) {
 static Node replaceSingleMerge(Node merge, LiveRegions &regions,
                                PassContext &context) {
   OutDataAnchor value = merge.operand(0);
+  auto isOtherRead = [](OutDataAnchor output) {
+    return output.index() > 0 && output.hasUses();
+  };
   if (!value || merge.numOutputs() == 0 ||
-      (merge.numOutputs() > 1 && merge.output(1).hasUses()) ||
+      llvm::any_of(merge.outputs(), isOtherRead) ||
       !llvm::all_of(merge.inControl(),
                     [&](Node awaited) {
                       return regions.encloses(regions.of(awaited),

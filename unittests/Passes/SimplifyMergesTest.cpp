@@ -75,3 +75,9 @@ TEST_F(SimplifyMergesTest, WhatFollowsARegularLoopIsLive) {
   EXPECT_EQ(afterLoop("go"), "Identity");
   EXPECT_EQ(afterLoop("other"), "Merge");
 }
+
+TEST_F(SimplifyMergesTest, KeepsAMergeWhoseLaterOutputIsRead) {
+  std::unique_ptr<Graph> graph = parse("q = Data() m = Merge(q) y = Neg(m:2)");
+  EXPECT_TRUE(succeeds(run("simplify-merges", *graph)));
+  EXPECT_EQ(graph->numNodes(), 3U);
+}
