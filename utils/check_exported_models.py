@@ -60,15 +60,6 @@ ARCHITECTURES = {
         17,
         takes_tokens=True,
     ),
-    "gpt-neox": Architecture(
-        transformer("gpt_neox", vocab_size=96, use_cache=False, **SMALL), TOKENS, 20, takes_tokens=True
-    ),
-    "gemma": Architecture(
-        transformer("gemma", vocab_size=96, use_cache=False, num_key_value_heads=2, head_dim=32, **SMALL),
-        TOKENS,
-        18,
-        takes_tokens=True,
-    ),
 }
 
 

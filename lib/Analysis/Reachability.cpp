@@ -1,14 +1,32 @@
 #include "espalier/Analysis/Reachability.h"
 
 #include "Analysis/NodeLists.h"
+#include "IR/GraphImpl.h"
 #include "Support/Format.h"
 
 using namespace espalier;
 
+template <typename IdT, typename Record>
+static void prefetchBefore(const DenseArray<IdT, Record> &records, IdT id) {
+  constexpr uint32_t distance = 2048 / sizeof(Record);
+  if (records.contains(id) && id.index() >= distance)
+    __builtin_prefetch(records.begin() + (id.index() - distance));
+}
+
 void espalier::markDependencies(ArrayRef<Node> roots, NodeSet &reached) {
-  walkBackwards(
-      roots, reached, [](Node) { return true; },
-      [](OutDataAnchor) { return true; });
+  if (roots.empty())
+    return;
+  // The walk mostly runs back through the file, too unevenly for the processor
+  // to foresee.
+  const detail::GraphImpl &impl = detail::GraphImpl::of(roots.front());
+  auto prefetch = [&](Node node) {
+    const detail::NodeRecord &record = impl.nodes[node.id()];
+    prefetchBefore(impl.nodes, node.id());
+    prefetchBefore(impl.slots, record.firstSlot);
+    prefetchBefore(impl.controls, record.firstControlIn);
+    return true;
+  };
+  walkBackwards(roots, reached, prefetch, [](OutDataAnchor) { return true; });
 }
 
 Expected<Reachability> Reachability::compute(Graph &graph, AnalysisManager &) {
