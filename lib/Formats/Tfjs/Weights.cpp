@@ -134,10 +134,28 @@ Error WeightTable::addWeight(StringRef entry, uint32_t group) {
   return Error::success();
 }
 
-Error WeightTable::read(StringRef model, ModelSource &source,
-                        const WarningHandler &warn) {
+Expected<StringRef> WeightTable::addShards(StringRef group,
+                                           ModelSource &source) {
   // A shard that is listed many times would make small files into vast weights.
   constexpr uint64_t mostRepeats = 16;
+  StringRef lastShard;
+  for (wire::Field path : wire::fields(group)) {
+    if (path.key != WeightGroup::paths)
+      continue;
+    Expected<StringRef> bytes = source.read(path.bytes);
+    if (!bytes)
+      return bytes.takeError();
+    shards.push_back({*bytes, available() + bytes->size()});
+    if (available() / mostRepeats > source.totalSize())
+      return formatError("the manifest lists the shard {} again and again",
+                         quote(path.bytes));
+    lastShard = path.bytes;
+  }
+  return lastShard;
+}
+
+Error WeightTable::read(StringRef model, ModelSource &source,
+                        const WarningHandler &warn) {
   struct GroupEnd {
     StringRef lastShard;
     uint64_t offset;
@@ -146,21 +164,11 @@ Error WeightTable::read(StringRef model, ModelSource &source,
   for (wire::Field group : wire::fields(model)) {
     if (group.key != ModelJson::manifest)
       continue;
-    StringRef lastShard;
-    for (wire::Field path : wire::fields(group.bytes)) {
-      if (path.key != WeightGroup::paths)
-        continue;
-      Expected<StringRef> bytes = source.read(path.bytes);
-      if (!bytes)
-        return bytes.takeError();
-      shards.push_back({*bytes, available() + bytes->size()});
-      if (available() / mostRepeats > source.totalSize())
-        return formatError("the manifest lists the shard {} again and again",
-                           quote(path.bytes));
-      lastShard = path.bytes;
-    }
+    Expected<StringRef> lastShard = addShards(group.bytes, source);
+    if (!lastShard)
+      return lastShard.takeError();
     manifest.push_back(group.bytes);
-    ends.push_back({lastShard, available()});
+    ends.push_back({*lastShard, available()});
   }
 
   // TF.js joins all shards, so a short group shows only at the very end.

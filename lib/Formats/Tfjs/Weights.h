@@ -62,6 +62,8 @@ private:
     uint64_t end;
   };
 
+  /// Returns the path of the last.
+  Expected<StringRef> addShards(StringRef group, ModelSource &source);
   Error addWeight(StringRef entry, uint32_t group);
   uint64_t measureStrings(uint64_t offset, uint64_t count) const;
   std::string join(uint64_t offset, uint64_t size) const;
