@@ -13,7 +13,6 @@ espalier_add_library(passes
   MergeDuplicates.cpp
   NodeEquivalence.cpp
   Prune.cpp
-  RecordShapes.cpp
   ReduceControlEdges.cpp
   RemoveDeadBranches.cpp
   RemoveDebugOps.cpp
@@ -29,12 +28,13 @@ espalier_add_library(passes
   Simplify/Layers.cpp
   Simplify/Linear.cpp
   Simplify/Normalizations.cpp
+  Simplify/RecordShapes.cpp
   Simplify/Reshapes.cpp
   Simplify/Simplification.cpp
   Simplify/Simplify.cpp
+  Simplify/SizeBudget.cpp
   Simplify/Slices.cpp
   SimplifyMerges.cpp
-  SizeBudget.cpp
   TrimBodies.cpp
   UselessControlOutRemove.cpp
 )

@@ -4,7 +4,7 @@
 #ifndef ESPALIER_PASSES_SIMPLIFY_BUDGET_H
 #define ESPALIER_PASSES_SIMPLIFY_BUDGET_H
 
-#include "../SizeBudget.h"
+#include "SizeBudget.h"
 
 #include "espalier/Pass/Statistic.h"
 

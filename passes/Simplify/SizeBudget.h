@@ -1,8 +1,8 @@
 /// \file
 /// Keeps passes from making a model much larger than it was.
 
-#ifndef ESPALIER_PASSES_SIZEBUDGET_H
-#define ESPALIER_PASSES_SIZEBUDGET_H
+#ifndef ESPALIER_PASSES_SIMPLIFY_SIZEBUDGET_H
+#define ESPALIER_PASSES_SIMPLIFY_SIZEBUDGET_H
 
 #include "espalier/Analysis/Shapes.h"
 #include "espalier/IR/NodeSet.h"
@@ -22,4 +22,4 @@ int64_t spareBytes(Graph &mainGraph, int64_t estimate);
 
 } // namespace espalier
 
-#endif // ESPALIER_PASSES_SIZEBUDGET_H
+#endif // ESPALIER_PASSES_SIMPLIFY_SIZEBUDGET_H
