@@ -1,6 +1,7 @@
 #include "espalier/IR/Conditions.h"
 
 #include "espalier/IR/Graph.h"
+#include "espalier/IR/Numbers.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -43,8 +44,7 @@ static std::optional<long double> readOnlyElement(const Tensor &tensor) {
     return readFloat<float>(tensor);
   if (type == ElementType::Float64)
     return readFloat<double>(tensor);
-  if (type != ElementType::Bool && !isSignedInteger(type) &&
-      !isUnsignedInteger(type))
+  if (!isIntegral(type))
     return std::nullopt;
   uint64_t bits = 0;
   std::memcpy(&bits, tensor.elementBytes(0).data(), byteWidth(type));

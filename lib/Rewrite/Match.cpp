@@ -1,5 +1,7 @@
 #include "espalier/Rewrite/Match.h"
 
+#include "espalier/IR/Numbers.h"
+
 #include "llvm/ADT/APFloat.h"
 
 #include <cmath>
@@ -43,9 +45,9 @@ static std::optional<uint64_t> encodeFloat(double number, ElementType type) {
 static std::optional<uint64_t> encodeNumber(double number, ElementType type) {
   if (isFloat(type))
     return encodeFloat(number, type);
-  bool isSigned = isSignedInteger(type);
-  if (!isSigned && !isUnsignedInteger(type) && type != ElementType::Bool)
+  if (!isIntegral(type))
     return std::nullopt;
+  bool isSigned = isSignedInteger(type);
   unsigned bits = type == ElementType::Bool ? 1 : 8 * byteWidth(type);
   auto half = double(uint64_t(1) << (bits - 1));
   double least = isSigned ? -half : 0;
