@@ -8,13 +8,7 @@ using namespace espalier;
 
 namespace {
 
-class Folding : public FormulaTest {
-protected:
-  void expectValues(ArrayRef<std::pair<StringRef, StringRef>> cases) {
-    for (auto [program, value] : cases)
-      EXPECT_EQ(simplified(program), value) << program.str();
-  }
-};
+using Folding = FormulaTest;
 
 /// Repeats each element of a vector.
 struct Stutter : OpRules {
@@ -55,47 +49,53 @@ TEST_F(Folding, GivesTheSameBitsInEveryBuild) {
 }
 
 TEST_F(Folding, ComputesIntegersExactly) {
-  expectValues({
-      {"Div([9007199254740993,-7,7], [1,2,-2])", "[9007199254740993,-3,-3]"},
-      {"Mod([5,-7,7], [3,2,-2])", "[2,1,-1]"},
-      {"Mod([5,-7,7], [3,2,-2]){fmod=1}", "[2,-1,1]"},
-      {"Pow([2,-3], [10,3])", "[1024,-27]"},
-      {"Sum([1,2], 10, [100,200])", "[111,212]"},
-      {"Max(Abs([-4,1]), Neg([2,-3]), Sign([-1,9]))", "[4,3]"},
-      {"Clip([-5,0,9], _, 3), Clip([-5,0,9], -1)", "[-5,0,3], [-1,0,9]"},
-      {"Xor(Less([1,2], 2), Not(GreaterOrEqual([1,2], [0,3])))",
-       "bool[2](true,true)"},
-      {"Cast([300,-1]){to=2}", "uint8[2](44,255)"},
-      {"Cast(float32[3](-1.7,2.5,-0.5)){to=7}", "[-1,2,0]"},
-      {"Range(7, 0, -3), Range(0, 0, 1)", "[7,4,1], []"},
-      {"CumSum([1,2,3], 0){exclusive=1 reverse=1}", "[5,3,0]"},
-      {"ReduceProd(int64[2,2](1,2,3,4), [0]){keepdims=0}", "[3,8]"},
-  });
+  expectResults(
+      "",
+      {
+          {"Div([9007199254740993,-7,7], [1,2,-2])",
+           "[9007199254740993,-3,-3]"},
+          {"Mod([5,-7,7], [3,2,-2])", "[2,1,-1]"},
+          {"Mod([5,-7,7], [3,2,-2]){fmod=1}", "[2,-1,1]"},
+          {"Pow([2,-3], [10,3])", "[1024,-27]"},
+          {"Sum([1,2], 10, [100,200])", "[111,212]"},
+          {"Max(Abs([-4,1]), Neg([2,-3]), Sign([-1,9]))", "[4,3]"},
+          {"Clip([-5,0,9], _, 3), Clip([-5,0,9], -1)", "[-5,0,3], [-1,0,9]"},
+          {"Xor(Less([1,2], 2), Not(GreaterOrEqual([1,2], [0,3])))",
+           "bool[2](true,true)"},
+          {"Cast([300,-1]){to=2}", "uint8[2](44,255)"},
+          {"Cast(float32[3](-1.7,2.5,-0.5)){to=7}", "[-1,2,0]"},
+          {"Range(7, 0, -3), Range(0, 0, 1)", "[7,4,1], []"},
+          {"CumSum([1,2,3], 0){exclusive=1 reverse=1}", "[5,3,0]"},
+          {"ReduceProd(int64[2,2](1,2,3,4), [0]){keepdims=0}", "[3,8]"},
+      });
 }
 
 TEST_F(Folding, RoundsAsTheTypeDoes) {
-  expectValues({
-      {"Sum(16777216.0, 1.0, 1.0)", "16777216.0"},
-      {"Div(1.0, -0.0)", "-inf"},
-      {"Round(float32[3](0.5,1.5,-2.5))", "float32[3](0,2,-2)"},
-      {"Cast(Cast(float32[4](2049,2051,65520,1e-7)){to=10}){to=1}",
-       "float32[4](2048,2052,inf,1.1920929e-07)"},
-      {"Cast(Cast(float32[2](257,259)){to=16}){to=1}", "float32[2](256,260)"},
-      {"QuantizeLinear(float32[3](1,3,999), 2.0, int8[](1))",
-       "int8[3](1,3,127)"},
-      {"ReduceL2(float32[2](3,-4))", "float32[1](5)"},
-      {"ReduceMean(float32[2,2](1,2,3,5), [1])", "float32[2,1](1.5,4)"},
-      {"Softmax(float32[2,2](0,0,0,0)){axis=0}",
-       "float32[2,2](0.5,0.5,0.5,0.5)"},
-      {"MatMul(float32[2](1,2), float32[2,2,1](3,4,5,6))",
-       "float32[2,1](11,17)"},
-      {"Gemm(float32[2,1](1,2), float32[1,2](3,4), 1.0){transA=1 transB=1 "
-       "alpha=2.0 beta=3.0}",
-       "float32[1,1](25)"},
-  });
+  expectResults(
+      "",
+      {
+          {"Sum(16777216.0, 1.0, 1.0)", "16777216.0"},
+          {"Div(1.0, -0.0)", "-inf"},
+          {"Round(float32[3](0.5,1.5,-2.5))", "float32[3](0,2,-2)"},
+          {"Cast(Cast(float32[4](2049,2051,65520,1e-7)){to=10}){to=1}",
+           "float32[4](2048,2052,inf,1.1920929e-07)"},
+          {"Cast(Cast(float32[2](257,259)){to=16}){to=1}",
+           "float32[2](256,260)"},
+          {"QuantizeLinear(float32[3](1,3,999), 2.0, int8[](1))",
+           "int8[3](1,3,127)"},
+          {"ReduceL2(float32[2](3,-4))", "float32[1](5)"},
+          {"ReduceMean(float32[2,2](1,2,3,5), [1])", "float32[2,1](1.5,4)"},
+          {"Softmax(float32[2,2](0,0,0,0)){axis=0}",
+           "float32[2,2](0.5,0.5,0.5,0.5)"},
+          {"MatMul(float32[2](1,2), float32[2,2,1](3,4,5,6))",
+           "float32[2,1](11,17)"},
+          {"Gemm(float32[2,1](1,2), float32[1,2](3,4), 1.0){transA=1 transB=1 "
+           "alpha=2.0 beta=3.0}",
+           "float32[1,1](25)"},
+      });
   use("onnx", 11);
-  expectValues({{"Softmax(float32[2,2](0,0,0,0)){axis=0}",
-                 "float32[2,2](0.25,0.25,0.25,0.25)"}});
+  expectResults("", {{"Softmax(float32[2,2](0,0,0,0)){axis=0}",
+                      "float32[2,2](0.25,0.25,0.25,0.25)"}});
 }
 
 TEST_F(Folding, KnowsEachFunction) {
@@ -116,48 +116,55 @@ TEST_F(Folding, KnowsEachFunction) {
 }
 
 TEST_F(Folding, MovesElements) {
-  expectValues({
-      {"Transpose(int64[2,3](1,2,3,4,5,6))", "int64[3,2](1,4,2,5,3,6)"},
-      {"Reshape(int64[2,2](1,2,3,4), [0,1,-1])", "int64[2,1,2](1,2,3,4)"},
-      {"Slice([1,2,3,4,5], [-1], [-99], [0], [-2])", "[5,3,1]"},
-      {"s = Split([1,2,3,4,5]){num_outputs=2}->2; s:1, s:0", "[4,5], [1,2,3]"},
-      {"Concat(int64[2,1](1,2), int64[2,2](3,4,5,6)){axis=-1}",
-       "int64[2,3](1,3,4,2,5,6)"},
-      {"Gather(int64[2,2](1,2,3,4), [-1]){axis=1}", "int64[2,1](2,4)"},
-      {"GatherElements(int64[2,2](1,2,3,4), int64[1,2](1,0))",
-       "int64[1,2](3,2)"},
-      {"GatherND(int64[2,2](1,2,3,4), int64[2,1](1,0)){batch_dims=1}", "[2,3]"},
-      {"Expand(int64[2,1](1,2), [1,2])", "int64[2,2](1,1,2,2)"},
-      {"Tile(int64[1,2](1,2), [2,2])", "int64[2,4](1,2,1,2,1,2,1,2)"},
-      {"ConstantOfShape([3]){value=int64[1](7)}", "[7,7,7]"},
-      {"Where(bool[2](true,false), [1,2], 9)", "[1,9]"},
-      {"Pad([1,2,3], [1,2], 9)", "[9,1,2,3,9,9]"},
-      {R"(Pad([1,2,3], [2,1]){mode="reflect"})", "[3,2,1,2,3,2]"},
-      {R"(Pad([1,2,3], [2,1]){mode="edge"})", "[1,1,1,2,3,3]"},
-      {"Trilu(int64[2,2](1,2,3,4)){upper=0}", "int64[2,2](1,0,3,4)"},
-      {R"(Gather(string[2]("a","bc"), [1,1,0]))",
-       R"(string[3]("bc","bc","a"))"},
-  });
+  expectResults(
+      "",
+      {
+          {"Transpose(int64[2,3](1,2,3,4,5,6))", "int64[3,2](1,4,2,5,3,6)"},
+          {"Reshape(int64[2,2](1,2,3,4), [0,1,-1])", "int64[2,1,2](1,2,3,4)"},
+          {"Slice([1,2,3,4,5], [-1], [-99], [0], [-2])", "[5,3,1]"},
+          {"s = Split([1,2,3,4,5]){num_outputs=2}->2; s:1, s:0",
+           "[4,5], [1,2,3]"},
+          {"Concat(int64[2,1](1,2), int64[2,2](3,4,5,6)){axis=-1}",
+           "int64[2,3](1,3,4,2,5,6)"},
+          {"Gather(int64[2,2](1,2,3,4), [-1]){axis=1}", "int64[2,1](2,4)"},
+          {"GatherElements(int64[2,2](1,2,3,4), int64[1,2](1,0))",
+           "int64[1,2](3,2)"},
+          {"GatherND(int64[2,2](1,2,3,4), int64[2,1](1,0)){batch_dims=1}",
+           "[2,3]"},
+          {"Expand(int64[2,1](1,2), [1,2])", "int64[2,2](1,1,2,2)"},
+          {"Tile(int64[1,2](1,2), [2,2])", "int64[2,4](1,2,1,2,1,2,1,2)"},
+          {"ConstantOfShape([3]){value=int64[1](7)}", "[7,7,7]"},
+          {"Where(bool[2](true,false), [1,2], 9)", "[1,9]"},
+          {"Pad([1,2,3], [1,2], 9)", "[9,1,2,3,9,9]"},
+          {R"(Pad([1,2,3], [2,1]){mode="reflect"})", "[3,2,1,2,3,2]"},
+          {R"(Pad([1,2,3], [2,1]){mode="edge"})", "[1,1,1,2,3,3]"},
+          {"Trilu(int64[2,2](1,2,3,4)){upper=0}", "int64[2,2](1,0,3,4)"},
+          {R"(Gather(string[2]("a","bc"), [1,1,0]))",
+           R"(string[3]("bc","bc","a"))"},
+      });
 }
 
 TEST_F(Folding, FollowsTensorFlow) {
   use("tensorflow", 2000);
-  expectValues({
-      {"StridedSlice(int32[2,3](1,2,3,4,5,6), [-1,0,0], [0,0,0], [1,1,-1])"
-       "{shrink_axis_mask=1 new_axis_mask=2 begin_mask=4 end_mask=4}",
-       "int32[1,3](6,5,4)"},
-      {"StridedSlice(int32[1,2,2](1,2,3,4), [0,1], [0,2], [1,1])"
-       "{ellipsis_mask=1 shrink_axis_mask=2}",
-       "int32[1,2](2,4)"},
-      {"Slice([1,2,3], [1], [-1])", "[2,3]"},
-      {"Pack([1,2], [3,4]){axis=1 N=2}", "int32[2,2](1,3,2,4)"},
-      {"Unpack(int32[2,2](1,2,3,4)){axis=1 num=2}->2:1", "[2,4]"},
-      {"SplitV([1,2,3], [-1,1], 0){num_split=2}->2", "[1,2]"},
-      {"ConcatV2([1], [2], 0){N=2}", "[1,2]"},
-      {R"(MirrorPad([1,2], int32[1,2](2,1)){mode="SYMMETRIC"})", "[2,1,1,2,2]"},
-      {"FloorDiv([-7], [2]), Sum([1,2], [])", "[-4], [1,2]"},
-      {"x: float32[2]; OnesLike(x)", "float32[2](1,1)"},
-  });
+  expectResults(
+      "",
+      {
+          {"StridedSlice(int32[2,3](1,2,3,4,5,6), [-1,0,0], [0,0,0], [1,1,-1])"
+           "{shrink_axis_mask=1 new_axis_mask=2 begin_mask=4 end_mask=4}",
+           "int32[1,3](6,5,4)"},
+          {"StridedSlice(int32[1,2,2](1,2,3,4), [0,1], [0,2], [1,1])"
+           "{ellipsis_mask=1 shrink_axis_mask=2}",
+           "int32[1,2](2,4)"},
+          {"Slice([1,2,3], [1], [-1])", "[2,3]"},
+          {"Pack([1,2], [3,4]){axis=1 N=2}", "int32[2,2](1,3,2,4)"},
+          {"Unpack(int32[2,2](1,2,3,4)){axis=1 num=2}->2:1", "[2,4]"},
+          {"SplitV([1,2,3], [-1,1], 0){num_split=2}->2", "[1,2]"},
+          {"ConcatV2([1], [2], 0){N=2}", "[1,2]"},
+          {R"(MirrorPad([1,2], int32[1,2](2,1)){mode="SYMMETRIC"})",
+           "[2,1,1,2,2]"},
+          {"FloorDiv([-7], [2]), Sum([1,2], [])", "[-4], [1,2]"},
+          {"x: float32[2]; OnesLike(x)", "float32[2](1,1)"},
+      });
   EXPECT_TRUE(stays("GatherV2([1,2], -1, 0)"));
   EXPECT_TRUE(stays("Div([-7], [2])"));
   EXPECT_TRUE(stays("RandomUniform([2]){dtype=float32}"));
@@ -195,15 +202,18 @@ TEST_F(Folding, StaysWithinItsBudget) {
 }
 
 TEST_F(Folding, TreatsShapesAsValues) {
-  expectValues({
-      {"x: float32[n,3,4]; Shape(x){start=1}", "[3,4]"},
-      {"x: float32[n,3]; Div(Size(x), Gather(Shape(x), 0))", "3"},
-      {"x: float32[n,3]; Equal(Shape(x), -1)", "bool[2](false,false)"},
-      {"x: float32[n,3]; Shape(x), Shape(Relu(x))", "Shape(x), Shape(x)"},
-      {"x: float32[n,m]; s = Shape(x); s, Unsqueeze(Gather(Shape(Neg(x)), 1), "
-       "[0])",
-       "Shape(x), Gather(Shape(x), [1])"},
-  });
+  expectResults(
+      "",
+      {
+          {"x: float32[n,3,4]; Shape(x){start=1}", "[3,4]"},
+          {"x: float32[n,3]; Div(Size(x), Gather(Shape(x), 0))", "3"},
+          {"x: float32[n,3]; Equal(Shape(x), -1)", "bool[2](false,false)"},
+          {"x: float32[n,3]; Shape(x), Shape(Relu(x))", "Shape(x), Shape(x)"},
+          {"x: float32[n,m]; s = Shape(x); s, Unsqueeze(Gather(Shape(Neg(x)), "
+           "1), "
+           "[0])",
+           "Shape(x), Gather(Shape(x), [1])"},
+      });
   EXPECT_TRUE(stays("x: float32[n]; y: float32[n]; Shape(x), Shape(y)"))
       << "runtimes do not check that one name is one size";
 }

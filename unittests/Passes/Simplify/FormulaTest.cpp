@@ -161,6 +161,12 @@ std::string FormulaTest::simplified(StringRef program, StringRef pipeline) {
   return spell(*graph);
 }
 
+void FormulaTest::expectResults(
+    StringRef inputs, ArrayRef<std::pair<StringRef, StringRef>> cases) {
+  for (auto [program, result] : cases)
+    EXPECT_EQ(simplified((inputs + program).str()), result) << program.str();
+}
+
 ::testing::AssertionResult FormulaTest::stays(StringRef program) {
   std::string after = simplified(program);
   if (after == spell(*build(program)))

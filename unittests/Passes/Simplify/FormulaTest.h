@@ -25,6 +25,9 @@ protected:
 
   /// Also checks that a second run changes nothing.
   std::string simplified(StringRef program, StringRef pipeline = "default");
+  /// Each case is a program, which follows `inputs`, and what it simplifies to.
+  void expectResults(StringRef inputs,
+                     ArrayRef<std::pair<StringRef, StringRef>> cases);
   ::testing::AssertionResult stays(StringRef program);
   /// The type, and any elements, that are inferred for the first output.
   std::string inferred(StringRef program) const;

@@ -6,11 +6,6 @@ namespace {
 
 class Rules : public FormulaTest {
 protected:
-  void expectResults(StringRef inputs,
-                     ArrayRef<std::pair<StringRef, StringRef>> cases) {
-    for (auto [program, result] : cases)
-      EXPECT_EQ(simplified((inputs + program).str()), result) << program.str();
-  }
   void expectUnchanged(StringRef inputs, ArrayRef<StringRef> programs) {
     for (StringRef program : programs)
       EXPECT_TRUE(stays((inputs + program).str())) << program.str();
